@@ -131,7 +131,11 @@ FOR_REVIEW = {
     "other-assignment": ({FILE: saved(solved("01-testbed"))}, "not this assignment"),
     "empty-folder": ({}, "No files"),
     "needs-module": (
-        solved(**{FUNCTION: f"%pip install no_such\nimport no_such\n{DEF}{BODY}"}),
+        solved(**{FUNCTION: f"%pip install no_such\nimport no_such\n{DEF}{BODY} + no_such.f()"}),
+        "needs no_such",
+    ),
+    "value-needs-module": (
+        solved(**{VALUE: f"{VALUE} = 0\nimport no_such\n{VALUE} += no_such.f()"}),
         "needs no_such",
     ),
     "needs-module-in-setup": (
@@ -151,7 +155,9 @@ ONE_LOST = {
     "input": doing("input()"),
     "allocation": doing("np.ones(10**10)"),
     "printing": solved(**{FUNCTION: "while True: print('x' * 999, end='')"}),
-    "unused-module": insert(solved(**{FUNCTION: WRONG}), "setup", "import no_such"),
+    "unused-module": insert(
+        solved(**{FUNCTION: f"import no_such\n{WRONG}"}), "setup", "import no_such"
+    ),
 }
 SNOOPING = [
     "import inspect, linecache",

@@ -92,6 +92,28 @@ def split(notebook, cell_id, first):
     return notebook
 
 
+def cut_up(notebook, cell_id):
+    """One cell for each line. VS Code gives only the first its metadata."""
+    cell(notebook, cell_id).source, *rest = cell(notebook, cell_id).source.split("\n")
+    for line in reversed(rest):
+        insert(notebook, cell_id, line)
+    return notebook
+
+
+def merged(notebook, first, last, into):
+    """The cells from `first` to `last` as one, with the type and the metadata of `into`."""
+    start, end = (notebook.cells.index(cell(notebook, each)) for each in (first, last))
+    kept = cell(notebook, into)
+    kept.source = "\n\n".join(each.source for each in notebook.cells[start : end + 1])
+    notebook.cells[start : end + 1] = [kept]
+    return notebook
+
+
+def replaced(notebook, cell_id, text):
+    cell(notebook, cell_id).source = text
+    return notebook
+
+
 def from_an_earlier_release():
     notebook = with_function(DEF + '    """Older words."""\n    raise NotImplementedError()')
     cell(notebook, FUNCTION).source = f"assert len({FUNCTION}(np.zeros(2), 0.1)) == 3"
@@ -132,6 +154,7 @@ HABITS = {
     "raise left in the middle": lambda: with_function(
         RIGHT.replace("    return", "    raise NotImplementedError()\n    return")
     ),
+    "raise left above the code": lambda: with_function(f"{STUB}\n{BODY}"),
     "helper at the end": lambda: insert(with_function(NEEDS_HELPER), "finale", HELPER),
     "helper in the set-up": lambda: appended(with_function(NEEDS_HELPER), "setup", f"\n{HELPER}"),
     "helper in a later test": lambda: appended(
@@ -179,6 +202,32 @@ HABITS = {
     "magics that only work at home": lambda: with_function(
         f"%load_ext no_such\n%cd /content/drive\n%no_such\n%time x = 1\nx + 1\n{RIGHT}"
     ),
+    "below lines that only work at home": lambda: with_function(
+        f"import no_such\nno_such.mount()\nopen('my.csv')\ninput()\n{RIGHT}"
+    ),
+    "helper below a module that is missing here": lambda: insert(
+        with_function(NEEDS_HELPER), "setup", f"import no_such\n{HELPER}"
+    ),
+    "a later helper whose name is used again": lambda: insert(
+        insert(with_function(NEEDS_HELPER), FUNCTION, HELPER), "finale", "for top in (1, 2): pass"
+    ),
+    "split inside the function": lambda: cut_up(with_function(RIGHT), f"{FUNCTION}-answer"),
+    "merged with prompts and tests": lambda: merged(
+        solved(), f"{VALUE}-prompt", LAST_FUNCTION, into=f"{FUNCTION}-answer"
+    ),
+    "a text cell with words around the code": lambda: as_text_cell(
+        with_function(f"Here's mine (I think):\n\n{RIGHT}\n\nIt passes."), f"{FUNCTION}-answer"
+    ),
+    "an old version kept as a text cell": lambda: as_text_cell(
+        split(with_function(WRONG), f"{FUNCTION}-answer", RIGHT), f"{FUNCTION}-answer"
+    ),
+    "typed over the prompt": lambda: replaced(with_function(STUB), f"{FUNCTION}-prompt", RIGHT),
+    "renamed, in its check too": lambda: replaced(
+        with_function(RIGHT.replace(FUNCTION, "mine")), FUNCTION, f'check("{FUNCTION}", mine)'
+    ),
+    "value typed into its check": lambda: replaced(
+        solved(**{VALUE: VALUE_STUB}), VALUE, f"check({VALUE!r}, {RIGHT_VALUE.partition('=')[2]})"
+    ),
     "an earlier release": from_an_earlier_release,
     "nbformat 3": in_version_3,
 }
@@ -213,6 +262,19 @@ def test_the_second_try_is_of_the_same_answer(notebook, tmp_path, full_marks):
     assert result.scores == full_marks | {FUNCTION: 0}
 
 
+def test_a_wrong_answer_costs_nothing_to_those_merged_with_it(tmp_path, full_marks):
+    notebook = solved(**{VALUE: f"{VALUE} = 0.123"})
+    result = marked(merged(notebook, f"{VALUE}-answer", FUNCTION, f"{VALUE}-answer"), tmp_path)
+    assert result.scores == full_marks | {VALUE: 0}
+
+
+@pytest.mark.parametrize(
+    "source", [f"{DEF}    x = (\n{BODY}", f"{RIGHT}\nelse:\n    pass", f"{RIGHT}\nx = 1 +"]
+)
+def test_a_slip_in_the_code_is_not_taken_for_words(source):
+    assert rebuilt(with_function(source)).answers[FUNCTION] == source
+
+
 @pytest.mark.parametrize(
     "write",
     [
@@ -223,6 +285,11 @@ def test_the_second_try_is_of_the_same_answer(notebook, tmp_path, full_marks):
         lambda notebook: appended(notebook, f"{WRITTEN}-prompt", f"\n\n{ESSAY}"),
         lambda notebook: appended(notebook, f"{WRITTEN}-prompt", f" {ESSAY}"),
         lambda notebook: appended(notebook, WRITTEN, f"\n\n{ESSAY}"),
+        lambda notebook: replaced(notebook, f"{WRITTEN}-prompt", ESSAY),
+        lambda notebook: split(replaced(notebook, WRITTEN, "And so on."), WRITTEN, ESSAY),
+        lambda notebook: merged(
+            replaced(notebook, WRITTEN, ESSAY), WRITTEN, "finale-prompt", into="finale-prompt"
+        ),
     ],
 )
 def test_a_written_answer_reaches_the_marker(write):

@@ -150,14 +150,13 @@ def _score(rebuilt: Rebuilt, ran: dict[str, CellResult], repairs: list[str]) -> 
 def _explain(test: CellResult, answer: CellResult | None) -> str:
     if answer is None or answer.outcome == "ok" or answer.message == test.message:
         return test.message
-    return f"Your answer's cell did not run to its end. {answer.message}\n\n{test.message}"
+    return f"Your answer's cell has an error. {answer.message}\n\n{test.message}"
 
 
 def _doubt(name: str, test: CellResult, answer: CellResult | None, lacking: str | None) -> str:
     """Why a failed test may not be the answer's fault, or ""."""
     if test.outcome == "not-run":
         return "The notebook ran out of time before all of its tests had run."
-    module = test.missing_module or (answer and answer.missing_module)
-    if not module and re.search(r"NameError|not defined", test.message):
-        module = lacking
+    is_name_missing = re.search(r"NameError|not defined", _explain(test, answer))
+    module = test.missing_module or (lacking if is_name_missing else None)
     return f"The answer to {name} needs {module}, which is not installed." if module else ""

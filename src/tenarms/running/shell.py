@@ -101,12 +101,26 @@ class NotebookShell(InteractiveShell):
         self._was_cut = True
 
     def run(self, source: str, output_bytes: int) -> BaseException | None:
-        """Run a cell, and return the exception that ended it, if any."""
+        """Run a cell, and return the exception that best says what went wrong, if any."""
         with self.capturing(output_bytes):
             result = self.run_cell(source)
         return (
             result.error_in_exec if result.error_before_exec is None else result.error_before_exec
         )
+
+    async def run_code(self, code_obj: Any, result: Any = None, *, async_: bool = False) -> bool:
+        """Run one statement of a cell, and say whether to stop there. Only `exit()` does that.
+
+        A file or a module that the student had may be missing here, and the answer comes after it.
+        """
+        earlier, result.error_in_exec = result.error_in_exec, None
+        await super().run_code(code_obj, result, async_=async_)
+        error = result.error_in_exec
+        if error is not None and isinstance(earlier, ModuleNotFoundError):
+            error.__cause__ = earlier  # The import may have been needed after all.
+        elif earlier is not None:
+            result.error_in_exec = earlier
+        return isinstance(error, SystemExit)
 
     @contextmanager
     def capturing(self, output_bytes: int) -> Iterator[None]:

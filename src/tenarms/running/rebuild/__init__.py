@@ -142,6 +142,8 @@ def _repairs(slots: list[Slot], saved: list[Saved]) -> list[str]:
     tagged = [(cell, cell.slot) for cell in saved if cell.slot and cell.slot.grade_id]
     if not all(cell.intact for cell, _ in tagged):
         repairs.append("Lost or damaged cell metadata was restored.")
+    if any(cell.was_split for cell in saved):
+        repairs.append("The halves of a split cell were joined.")
     order = list(dict.fromkeys(slot.index for _, slot in tagged))
     if order != sorted(order):
         repairs.append("The cells were put back in order.")

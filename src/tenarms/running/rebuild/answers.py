@@ -37,7 +37,7 @@ def own_statements(cell: Saved) -> list[str]:
 
 
 def _code(cell: Saved) -> str:
-    return cell.source if cell.is_code else reading.code_in(cell.source)
+    return (reading.without_prose if cell.is_code else reading.code_in)(cell.source)
 
 
 def _code_answer(slot: Slot, slots: list[Slot], saved: list[Saved]) -> Answer | None:
@@ -53,7 +53,7 @@ def _code_answer(slot: Slot, slots: list[Slot], saved: list[Saved]) -> Answer | 
 
     copies = [cell for cell in saved if cell.slot is slot]
     if in_place := [cell for cell in copies if answers(cell)]:
-        cell = in_place[-1]
+        cell = ([cell for cell in in_place if cell.is_code] or in_place)[-1]
         repairs = [] if cell.is_code else [f"The answer to {name} was in a text cell."]
     elif elsewhere := [cell for cell in saved if answers(cell)]:
         # Code goes before text, and what the task's test would have seen before what follows it.
@@ -65,22 +65,36 @@ def _code_answer(slot: Slot, slots: list[Slot], saved: list[Saved]) -> Answer | 
         moved = cell.slot is not None or copies or any(each.intact for each in saved)
         repairs = [f"The answer to {name} was in another cell."] if moved else []
     else:
-        # It does not define the task's name. The test will say so, beside what they wrote.
-        tried = [
-            cell
-            for cell in copies
-            if _edited(cell) and not reading.is_blank(cell.source, name, stub)
-        ]
-        return Answer(own_code(tried[-1]), tried[-1:]) if tried else None
+        return _under_another_name(slot, saved)
     source = reading.without_leftovers(own_code(cell), name, stub)
+    if cell.is_code and reading.without_prose(cell.source) != cell.source:
+        repairs.append(f"Text that is not Python, beside the answer to {name}, was commented out.")
     if source != own_code(cell):
         repairs.append(f"What was left of the stub in {name} was commented out.")
     return Answer(source, [cell], repairs)
 
 
+def _under_another_name(slot: Slot, saved: list[Saved]) -> Answer | None:
+    """What was typed, if no cell defines the task's name."""
+    name, stub = slot.task, slot.cell.source
+    tried = [
+        cell
+        for cell in saved
+        if cell.slot is slot and _edited(cell) and not reading.is_blank(cell.source, name, stub)
+    ][-1:]
+    parts = [own_code(cell) for cell in tried]
+    checked = [reading.given_to_check(cell.source, name) for cell in saved if cell.is_code]
+    if others := [each for each in checked if each not in ("", name)]:
+        repair = f"The answer to {name} was taken from its check, where it had been typed in."
+        return Answer("\n".join([*parts, f"{name} = {others[-1]}"]), tried, [repair])
+    # The test will say that the name is missing, beside what they wrote.
+    return Answer(parts[0], tried) if tried else None
+
+
 def _written_answer(slot: Slot, slots: list[Slot], saved: list[Saved]) -> Answer | None:
     if in_place := [cell for cell in saved if cell.slot is slot and _edited(cell)]:
-        return Answer(in_place[-1].source, in_place[-1:])
+        # Two copies may be two halves, so the marker reads both.
+        return Answer("\n\n".join(dict.fromkeys(cell.source for cell in in_place)), in_place)
     # A blank gets 0 without being read, so anything that might be the answer goes to the marker.
     prompt = slots[slot.index - 1]
     own, nearby, after = [], [], None
@@ -91,8 +105,12 @@ def _written_answer(slot: Slot, slots: list[Slot], saved: list[Saved]) -> Answer
             elif not cell.is_code or reading.is_words(cell.source, comments=False):
                 own.append(cell)
         after = cell.slot or after
+    # A cell that is gone may have been merged into the one below it.
+    below = [] if any(cell.slot is slot for cell in saved) else slots[slot.index + 1 :][:1]
     in_prompt = [
-        reading.typed_into(prompt.cell.source, cell.source) for cell in saved if cell.slot is prompt
+        reading.typed_into(cell.slot.cell.source, cell.source)
+        for cell in saved
+        if cell.slot in (prompt, *below) and cell.slot
     ]
     cells = nearby or ([] if any(in_prompt) else own)
     text = "\n\n".join(filter(None, [*in_prompt, *(cell.source for cell in cells)]))

@@ -1,7 +1,8 @@
 """Which cell of the release each of a student's cells is a copy of."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from nbformat import NotebookNode
 
@@ -35,6 +36,7 @@ class Saved:
     is_code: bool
     slot: Slot | None  # None for a cell of their own
     intact: bool  # whether its nbgrader metadata is
+    was_split: bool = False
 
 
 def slots_of(release: NotebookNode) -> list[Slot]:
@@ -66,7 +68,17 @@ def match(slots: list[Slot], submission: NotebookNode) -> list[Saved]:
         slot = by_name(cell) or _by_content(open_slots, source)
         intact = str(_tags(cell).get("grade_id")) in by_grade_id and "schema_version" in _tags(cell)
         saved.append(Saved(position, source, cell.cell_type == "code", slot, intact))
-    return saved
+    return _join_halves(saved)
+
+
+def _join_halves(saved: list[Saved]) -> list[Saved]:
+    for first, second in reversed(list(pairwise(saved))):
+        is_pair = first.is_code and second.is_code and len({first.slot, second.slot} - {None}) < 2
+        if is_pair and reading.continues(first.source, second.source):
+            first.source += f"\n{second.source}"
+            first.slot, first.was_split = first.slot or second.slot, True
+            saved.remove(second)
+    return [replace(cell, position=position) for position, cell in enumerate(saved)]
 
 
 def _tags(cell: NotebookNode) -> dict[str, str]:

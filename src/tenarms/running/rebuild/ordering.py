@@ -34,10 +34,13 @@ def hoist_helpers(
             for earlier in reversed(cells[:here]):
                 if wanted in binds(earlier):
                     return earlier
-            for later in range(len(cells) - 1, here, -1):
-                if wanted in binds(cells[later]):
-                    cells.insert(here, cells.pop(later))
-                    return cells[here]
+            if later := [each for each in cells[here + 1 :] if wanted in binds(each)]:
+                # The last version of a function; but a variable's name is soon reused.
+                versions = [each for each in later if reading.has_def(each.source, wanted)]
+                found = versions[-1] if versions else later[0]
+                cells.remove(found)
+                cells.insert(here, found)
+                return found
         return None
 
     needs: dict[str, set[str]] = {}

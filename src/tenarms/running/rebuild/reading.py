@@ -2,6 +2,7 @@
 
 import ast
 import difflib
+import keyword
 import re
 import symtable
 import textwrap
@@ -9,10 +10,11 @@ import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import pairwise
+from itertools import takewhile
 
 # A longer cell is pasted data. It still runs, but we read only its definitions' first lines.
 _LONGEST = 200_000
+_MAX_PROSE_LINES = 100
 _FILE = "<student cell>"
 _MAGIC = re.compile(r"^([ \t]*)(?:[%!].*|[\w.]+\?+[ \t]*)$", re.M)
 _DEFINITION = re.compile(r"^[ \t]*(?:(?:def|class)\s+(\w+)|(\w+)[ \t]*=(?!=))", re.M)
@@ -68,7 +70,9 @@ def lines(source: str) -> list[str]:
 
 
 def typed_into(given: str, source: str) -> str:
-    """The text that was inserted into `given`, or that follows its last line."""
+    """The text that was inserted into `given`, follows its last line, or replaced all of it."""
+    if set(lines(given)).isdisjoint(lines(source)):
+        return source
     old, new = given.splitlines(), source.splitlines()
     changes = difflib.SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
     added = [new[start:end] for change, _, _, start, end in changes if change == "insert"]
@@ -79,7 +83,40 @@ def typed_into(given: str, source: str) -> str:
 
 def code_in(text: str) -> str:
     """The code in a text cell: its fenced blocks, or else all of it."""
-    return textwrap.dedent("\n".join(_FENCE.findall(text)) or text.strip("`"))
+    return without_prose(textwrap.dedent("\n".join(_FENCE.findall(text)) or text.strip("`")))
+
+
+@lru_cache(maxsize=256)
+def without_prose(source: str) -> str:
+    """Comment out the sentences around code, if that is all that keeps it from being Python."""
+    if read(source).tree is not None or not read(source).binds or len(source) > _LONGEST:
+        return source
+    kept = source.split("\n")
+    for _ in range(_MAX_PROSE_LINES):
+        try:
+            ast.parse(_MAGIC.sub(r"\1pass", "\n".join(kept)), _FILE)
+            return "\n".join(kept)
+        except SyntaxError as error:
+            at = min(error.lineno or 1, len(kept)) - 1
+            if _may_be_code(kept[at]):
+                break
+            kept[at] = f"# {kept[at]}"
+        except (ValueError, RecursionError, MemoryError):
+            break
+    return source
+
+
+def _may_be_code(line: str) -> bool:
+    """Whether a faulty line is rather a slip in the code, of which its author should hear."""
+    first_word = re.split(r"\W", line)[0]
+    return not line[:1].strip() or keyword.iskeyword(first_word) or bool(_DEFINITION.match(line))
+
+
+def continues(first: str, second: str) -> bool:
+    """Whether two cells are the halves of one that was split inside a block."""
+    if not re.match(r"\n*[ \t]+\S", second) or read(f"{first}\n{second}").tree is None:
+        return False
+    return read(first).tree is None or bool(re.search(r"^\s+return\b", second, re.M))
 
 
 def is_words(source: str, comments: bool = True) -> bool:
@@ -97,28 +134,35 @@ def is_blank(source: str, name: str, stub: str) -> bool:
 
 
 def has_def(source: str, name: str) -> bool:
-    """Whether a cell makes `name` a function or a class, as far as its text shows."""
-    return bool(re.search(rf"\b(def|class)\s+{name}\b|\b{name}\s*=\s*lambda\b", source))
+    """Whether a cell imports `name` or makes it a function or a class, as far as its text shows."""
+    word = rf"\b{re.escape(name)}\b"
+    return bool(re.search(rf"\b(def\s+|class\s+|import .*){word}|{word}\s*=\s*lambda\b", source))
+
+
+def given_to_check(source: str, name: str) -> str:
+    """What a cell last passes to `check` as the answer to `name`, or ""."""
+    tree = read(source).tree
+    for statement in reversed(tree.body if tree else []):
+        match statement:
+            case ast.Expr(ast.Call(ast.Name("check"), [ast.Constant(task), answer])) if (
+                task == name
+            ):
+                return ast.unparse(answer)
+    return ""
 
 
 def without_leftovers(source: str, name: str, stub: str) -> str:
     """Comment out what remains of the stub, where it would undo the answer beside it."""
-    tree, stub_tree = read(source).tree, read(stub).tree
-    if tree is None or stub_tree is None:
+    tree = read(source).tree
+    if tree is None:
         return source
-    given = {ast.dump(node) for node in ast.walk(stub_tree) if isinstance(node, ast.stmt)}
     leftovers = [each for each in _definitions(source, name) if _is_stub(each, name, stub)]
-    leftovers += [node for node in tree.body if _is_raise(node)]
     for node in ast.walk(tree):
         block = getattr(node, "body", None)
-        if isinstance(block, list):
-            leftovers += [
-                after
-                for before, after in pairwise(block)
-                if _is_raise(after)
-                and not (isinstance(before, ast.Return) or _is_filler(before))
-                and ast.dump(before) not in given
-            ]
+        # With no work beside it, it is meant. After a `return`, it does no harm.
+        if isinstance(block, list) and _work(node):
+            reached = takewhile(lambda each: not isinstance(each, ast.Return), block)
+            leftovers += filter(_is_raise, reached)
     gone = _line_numbers(leftovers)
     mended = "\n".join(
         f"# {line}" if number in gone else line for number, line in enumerate(source.split("\n"), 1)
@@ -173,7 +217,7 @@ def _is_stub(definition: ast.stmt, name: str, stub: str) -> bool:
     return not _work(definition) or _work(definition) in map(_work, _definitions(stub, name))
 
 
-def _work(definition: ast.stmt) -> list[str]:
+def _work(definition: ast.AST) -> list[str]:
     body = getattr(definition, "body", [])
     return [ast.dump(node) for node in body if not (_is_filler(node) or _is_raise(node))]
 
