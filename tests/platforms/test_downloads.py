@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from tenarms.errors import UserError
 from tenarms.grading.downloads import is_temporary_id, unpack
 from tenarms.grading.downloads.ids import assign_ids
+from tenarms.grading.sheets.filling import Grade, Options, fill_sheet
 from tests.platforms.helpers import NAME, NOTEBOOK, read_files, write_files, zip_bytes
 
 FIRST, SECOND = "attempt_2026-03-01-09-00-00", "attempt_2026-03-02-08-00-00"
@@ -30,11 +31,16 @@ def work(course):
         ("anon_12345_900_10_a.ipynb", "Canvas", "anon_12345", "", "10_a.ipynb"),
         ("sample_71_link.html", "Canvas", "71", "sample", "link.html"),
         ("outer/inner/sample_71_900_a.ipynb", "Canvas", "71", "sample", "a.ipynb"),
+        ("lee_ana71_question_55_900_a.ipynb", "Canvas quiz", "71", "lee_ana", "a.ipynb"),
+        ("_71_question_55_900_1_2_a.ipynb", "Canvas quiz", "71", "_", "1_2_a.ipynb"),
+        ("lee_71_900_hw3_question_1_2_a.ipynb", "Canvas", "71", "lee", "hw3_question_1_2_a.ipynb"),
         ("A, Jr._5_assignsubmission_file/a.ipynb", "Moodle", "participant-5", "A, Jr.", "a.ipynb"),
         ("Зоя_5_assignsubmission_file_/x/a.ipynb", "Moodle", "participant-5", "Зоя", "a.ipynb"),
         ("A_5_assignsubmission_file_1_2_a.ipynb", "Moodle", "participant-5", "A", "1_2_a.ipynb"),
         ("w\\A_5_assignsubmission_file\\a.ipynb", "Moodle", "participant-5", "A", "a.ipynb"),
         (f"Week 3_ana.b_{FIRST}_a_1_2_b.ipynb", "Blackboard", "ana.b", "", "a_1_2_b.ipynb"),
+        (f"Week 3_ana_b_{FIRST}_a.ipynb", "Blackboard", "ana_b", "", "a.ipynb"),
+        (f"Problem_set_3_ana_b_{FIRST}_a.ipynb", "Blackboard", "ana_b", "", "a.ipynb"),
         (f"{NAME}_ana_b_{FIRST}_a.ipynb", "Blackboard", "ana_b", "", "a.ipynb"),
         ("W_0042_poging_2026-03-01-09-00-00_a.ipynb", "Blackboard", "0042", "", "a.ipynb"),
         ("ana.b.ipynb", "plain", "ana.b", "", "ana.b.ipynb"),
@@ -97,13 +103,42 @@ def test_blackboard_takes_the_last_attempt_with_files_and_names_from_receipts(co
 
 
 @pytest.mark.parametrize(
+    ("title", "usernames"),
+    [("Week 3", ["stu_1", "stu_2"]), ("Bandit_homework", ["ana", "bo"]), ("W", ["24_a", "24_b"])],
+)
+def test_blackboard_without_receipts_finds_its_rows_and_keeps_its_ids(download, title, usernames):
+    files = {f"{title}_{each}_{FIRST}_a.ipynb": b"x" for each in usernames}
+    hand_ins = download(files).hand_ins
+    assert title != "Week 3" or list(hand_ins) == usernames
+    grades = [Grade(each, score) for score, each in enumerate(hand_ins.values())]
+    sheet = "Username,Grade\n{},{}\n{},{}\n".format
+    filled = fill_sheet(sheet(usernames[0], "", usernames[1], ""), NAME, grades, 1, Options())
+    assert filled.text == sheet(usernames[0], 0, usernames[1], 1)
+
+    files[f"{title}_{usernames[0]}_{FIRST}.txt"] = f"Name: A ({usernames[0]})".encode()
+    again = download(files, day=2).hand_ins
+    assert {student: each.key for student, each in again.items()} == dict(
+        zip(hand_ins, usernames, strict=True)
+    )
+
+
+def test_a_canvas_quiz_is_matched_by_user_id_alone(download):
+    (hand_in,) = download({"lee_ana71_question_55_900_a.ipynb": b"x"}).hand_ins.values()
+    sheet = f"Student,ID,SIS User ID,{NAME} (7)\nBo,72,71,\nAna,71,5,"
+    assert fill_sheet(sheet, NAME, [Grade(hand_in, 1)], 1, Options()).text == f"{sheet}1"
+
+
+@pytest.mark.parametrize(
     ("paths", "students"),
     [
         (["ana_2026_10_hw.ipynb", "bo_2026_10_hw.ipynb"], ["ana_2026_10_hw", "bo_2026_10_hw"]),
         (["ana/a.ipynb", "ana/run_1_2_plot.png", "bo/a.ipynb"], ["ana", "bo"]),
         (["w/ana.ipynb", "w/bo.zip", "w/README.txt", "sheet.csv", "w/index.html"], ["ana", "bo"]),
         (["ana.ipynb", ".ipynb_checkpoints/ana-checkpoint.ipynb", NOTEBOOK], ["ana"]),
-        (["ana.ipynb", "ana (1).ipynb", "ana.txt", "bo.ipynb.txt"], ["ana", "bo"]),
+        (
+            ["ana.ipynb", "ana (1).ipynb", "ana-Copy1.ipynb", "ana.txt", "bo.ipynb.txt"],
+            ["ana", "bo"],
+        ),
     ],
 )
 def test_plain_files_make_no_phantom_students(course, download, paths, students):

@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 from tenarms.grading.downloads.archive import Member
 from tenarms.grading.downloads.upload import Upload, looks_like_work
 
-_COPY_MARK = re.compile(r"( ?\(\d+\)| -? ?copy( \d+)?)+$", re.IGNORECASE)
+_COPY_MARK = re.compile(r"( ?\(\d+\)| -? ?copy( \d+)?|-copy\d+)+$", re.IGNORECASE)
 
 
 def read_plain(members: list[Member], assignment: str) -> list[Upload]:

@@ -37,6 +37,18 @@ CANVAS = Platform(
     feedback_name="{prefix}feedback.html",
     upload_suffix=re.compile(r"-[1-9][0-9]?(?=\.\w+$)"),
 )
+# A file-upload question. Nothing parts the name from the user id, and no feedback can be sent back.
+CANVAS_QUIZ = Platform(
+    "Canvas quiz",
+    re.compile(
+        r"""(?:^|/) (?P<prefix>
+            (?P<name> (?: (?!_[0-9]+_[0-9]) [^/] )*? ) (?P<key>[1-9][0-9]*)
+            _question_ [0-9]+ _ (?P<order>[1-9][0-9]*) _
+        ) (?P<file>[^/]+) $""",
+        re.VERBOSE,
+    ),
+    feedback_name="{student}.html",
+)
 MOODLE = Platform(
     "Moodle",
     re.compile(
@@ -63,7 +75,7 @@ BLACKBOARD = Platform(
 PLAIN = Platform("plain", re.compile(r"(?!)"), feedback_name="{student}.html")
 
 # Of two that explain a download equally well, the earlier has the more telling names.
-PLATFORMS = {platform.title: platform for platform in (MOODLE, BLACKBOARD, CANVAS, PLAIN)}
+PLATFORMS = {each.title: each for each in (MOODLE, BLACKBOARD, CANVAS_QUIZ, CANVAS, PLAIN)}
 
 # The file that marks a sample class, in its course folder and in its download.
 SAMPLE_MARK = "MADE-UP.txt"

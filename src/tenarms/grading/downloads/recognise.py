@@ -1,17 +1,13 @@
 """Recognises a download's platform, and picks out each student's latest work."""
 
-import os
-import re
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from tenarms.grading.downloads.archive import Member, Unused
+from tenarms.grading.downloads.blackboard import split_off_titles
 from tenarms.grading.downloads.plain import read_plain
 from tenarms.grading.downloads.platforms import BLACKBOARD, PLAIN, PLATFORMS, Platform
 from tenarms.grading.downloads.upload import Upload, looks_like_work
-
-_RECEIPT_BYTES = 10**6
-_RECEIPT_NAME = re.compile(r"[^:]*: *(?P<name>.*?) *\((?P<username>[^()]+)\)\s*$")
 
 
 @dataclass(frozen=True)
@@ -48,7 +44,7 @@ def _recognise(files: list[Member], assignment: str) -> tuple[Platform, list[Upl
         explained = len(work.intersection(upload.member for upload in uploads))
         if uploads and 2 * explained >= len(work) and _keys_are_people(uploads):
             if platform is BLACKBOARD:
-                uploads = _split_off_titles(uploads, assignment)
+                uploads = split_off_titles(uploads, assignment)
             return platform, uploads
     return PLAIN, read_plain(files, assignment)
 
@@ -73,26 +69,6 @@ def _keys_are_people(uploads: list[Upload]) -> bool:
     """`ana_2026_10_hw.ipynb` beside `bo_2026_10_hw.ipynb` looks like Canvas, but 2026 is nobody."""
     people = {(upload.key, upload.name) for upload in uploads}
     return len(people) == len({key for key, _ in people})
-
-
-def _split_off_titles(uploads: list[Upload], assignment: str) -> list[Upload]:
-    """Cut `Title_username` to the username. Both can hold `_`, so a receipt says where."""
-    names, titles = {}, set()
-    for upload in uploads:
-        if not upload.file and upload.member.size < _RECEIPT_BYTES:
-            first_line = upload.member.read().decode(errors="replace").partition("\n")[0]
-            receipt = _RECEIPT_NAME.match(first_line)
-            if receipt and upload.key.endswith(f"_{receipt['username']}"):
-                names[upload.key] = receipt["name"]
-                titles.add(upload.key.removesuffix(receipt["username"]))
-    shared = os.path.commonprefix([upload.key for upload in uploads])  # noqa: RUF071 (not paths)
-    guesses = [*sorted(titles, key=len, reverse=True), f"{assignment}_"]
-    guesses.append(shared[: shared.rfind("_") + 1])
-
-    def username(key: str) -> str:
-        return key.removeprefix(next(title for title in guesses if key.startswith(title)))
-
-    return [replace(u, key=username(u.key), name=names.get(u.key, "")) for u in uploads]
 
 
 def _latest(uploads: list[Upload], platform: Platform) -> list[Upload]:

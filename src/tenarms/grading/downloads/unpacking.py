@@ -11,8 +11,9 @@ from tenarms.errors import UserError
 from tenarms.grading.course import Course
 from tenarms.grading.downloads import archive, mix_ups, store
 from tenarms.grading.downloads.archive import MAX_FILE_BYTES, MB, BadArchive, Member, Unused
+from tenarms.grading.downloads.blackboard import titled_username
 from tenarms.grading.downloads.ids import assign_ids, is_anonymous, is_temporary_id, safe_name
-from tenarms.grading.downloads.platforms import PLAIN, PLATFORMS
+from tenarms.grading.downloads.platforms import BLACKBOARD, PLAIN, PLATFORMS
 from tenarms.grading.downloads.recognise import Sorted, sort_download
 from tenarms.grading.downloads.store import HandIn
 from tenarms.grading.downloads.upload import Upload
@@ -115,6 +116,12 @@ def _student_ids(course: Course, found: Sorted, stored: dict[str, HandIn]) -> di
             and is_anonymous(key) != is_anonymous(before.key)
         ):
             earlier[key] = before.student
+    if found.platform is BLACKBOARD:
+        # Where the title seems to end depends on who else is in the download.
+        by_title = {titled_username(each.prefix): each.student for each in stored.values()}
+        for key, uploads in found.work.items():
+            if student := by_title.get(titled_username(uploads[-1].prefix)):
+                earlier[key] = student
     folders = [folder.name for folder in store.submitted_folder(course).glob("*")]
     prefix = found.platform.id_prefix
     ids = assign_ids((prefix + key for key in found.work), earlier, folders)

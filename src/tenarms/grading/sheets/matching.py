@@ -4,13 +4,14 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from tenarms.errors import UserError
 from tenarms.grading.downloads import HandIn
+from tenarms.grading.downloads.blackboard import possible_titles, titled_username
 from tenarms.grading.downloads.ids import is_anonymous
-from tenarms.grading.downloads.platforms import BLACKBOARD, CANVAS, MOODLE
+from tenarms.grading.downloads.platforms import BLACKBOARD, CANVAS, CANVAS_QUIZ, MOODLE
 from tenarms.grading.sheets.columns import holds_grades
 from tenarms.grading.sheets.layout import PARTICIPANT, Sheet
 from tenarms.grading.sheets.table import Row
@@ -26,7 +27,7 @@ _NAME_HEADINGS = (
     "first name",
     "firstname",
 )
-_ID_HEADINGS = {CANVAS.title: ("id",), BLACKBOARD.title: ("username",)}
+_FROM_CANVAS = {CANVAS.title, CANVAS_QUIZ.title}
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,8 @@ def match_rows(sheet: Sheet, people: list[HandIn], grades: int, id_column: int |
     """Pair `people` with rows, by `id_column` or else by the column that holds their ids."""
     columns = _id_columns(sheet, people, grades) if id_column is None else [id_column]
     trials = [_match_by(sheet, people, column) for column in columns]
+    if not any(trial.rows for trial in trials):
+        trials += [_match_by(sheet, other, c) for other in _other_readings(people) for c in columns]
     best = max(trials, key=lambda trial: len(trial.rows), default=None)
     if best is None or not (best.rows or best.doubts):
         raise UserError(_nobody_matches(sheet, people))
@@ -64,11 +67,21 @@ def label(sheet: Sheet, row: Row, id_column: int) -> str:
 def _id_columns(sheet: Sheet, people: list[HandIn], grades: int) -> list[int]:
     """A Canvas user id is looked for under `ID` alone: it could equal someone else's SIS id."""
     platforms = {person.platform for person in people if person.platform}
-    own = sheet.find(*_ID_HEADINGS.get(platforms.pop(), ())) if len(platforms) == 1 else []
-    if own or any(person.platform == CANVAS.title for person in people):
-        return own
+    if platforms & _FROM_CANVAS:
+        return sheet.find("id")
+    if platforms == {BLACKBOARD.title} and (usernames := sheet.find("username")):
+        return usernames
     columns = range(len(sheet.header.cells))
     return [column for column in columns if column != grades and not holds_grades(sheet, column)]
+
+
+def _other_readings(people: list[HandIn]) -> list[list[HandIn]]:
+    """Without receipts, only the sheet can show where Blackboard's usernames begin."""
+    theirs = [person for person in people if person.platform == BLACKBOARD.title]
+    return [
+        [replace(each, key=titled_username(each.prefix).removeprefix(title)) for each in theirs]
+        for title in possible_titles([person.prefix for person in theirs])
+    ]
 
 
 def _match_by(sheet: Sheet, people: list[HandIn], column: int) -> Matches:
