@@ -2,18 +2,13 @@
 
 from tenarms import plots
 from tenarms.agents import UCB, Agent, EpsilonGreedy, ExploreThenCommit, GradientBandit
-from tenarms.bandits import (
-    BernoulliBandit,
-    ContextualBandit,
-    GaussianBandit,
-    LinearBandit,
-    TableBandit,
-)
+from tenarms.bandits import BernoulliBandit, GaussianBandit, TableBandit
 from tenarms.batch import greedy, sample, softmax
-from tenarms.contextual import ContextTable, ContextualAgent, LinUCB
+from tenarms.contextual import ContextTable, ContextualAgent, ContextualBandit, LinearBandit, LinUCB
+from tenarms.estimates import Estimate
 from tenarms.one_run import OneRun
 from tenarms.plots import PALETTE, axes, draw_curve, label_lines
-from tenarms.results import Estimate, Outcome, Result
+from tenarms.results import Outcome, Result
 from tenarms.schedules import unbiased_step
 from tenarms.simulation import History, simulate, watch
 from tenarms.sweeps import Family, Study, sweep

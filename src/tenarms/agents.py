@@ -34,7 +34,39 @@ class Agent:
         return actions * self.runs + self._columns
 
 
-class EpsilonGreedy(Agent):
+class EstimatingAgent(Agent):
+    """Keeps an estimate and a count for each arm. A subclass says how to choose from them."""
+
+    def __init__(self, step_size: float | Schedule | None, initial: float) -> None:
+        if step_size is not None and not callable(step_size):
+            step_size = arguments.positive("step_size", step_size, 1)
+        self.step_size, self.initial = step_size, arguments.number("initial", initial)
+
+    def start(self, arms: int, runs: int, rng: Rng) -> None:
+        super().start(arms, runs, rng)
+        self.estimates = np.full((arms, runs), self.initial)
+        self.counts = np.zeros((arms, runs), dtype=np.int32)
+        if callable(self.step_size):
+            self._step_sizes = StepSizes(self.step_size)
+
+    def learn(self, actions: Ints, rewards: Floats) -> None:
+        self.count_and_update(self.cells(actions), rewards)
+
+    def count_and_update(self, A: Ints, R: Floats) -> Ints:
+        Q, N = self.estimates.ravel(), self.counts.ravel()
+        N[A] = n = N[A] + 1
+        old = Q[A]
+        Q[A] = old + self.alpha(n) * (R - old)
+        return n
+
+    def alpha(self, n: Ints) -> float | Floats:
+        """The step size for an arm's n-th reward."""
+        if self.step_size is None:
+            return 1.0 / n
+        return self._step_sizes(n) if callable(self.step_size) else self.step_size
+
+
+class EpsilonGreedy(EstimatingAgent):
     """With probability `epsilon` pull any arm; otherwise pull one with the highest estimate.
 
     `epsilon` is a number, or a function of the step t. `step_size` is None for sample averages,
@@ -48,19 +80,12 @@ class EpsilonGreedy(Agent):
         initial: float = 0.0,
     ) -> None:
         self.epsilon = epsilon if callable(epsilon) else arguments.number("epsilon", epsilon, 0, 1)
-        if step_size is not None and not callable(step_size):
-            step_size = arguments.positive("step_size", step_size, 1)
-        self.step_size = step_size
-        self.initial = arguments.number("initial", initial)
+        super().__init__(step_size, initial)
         self.method = self.method or self._variant()
 
     def start(self, arms: int, runs: int, rng: Rng) -> None:
         super().start(arms, runs, rng)
-        self.estimates = np.full((arms, runs), self.initial)
-        self.counts = np.zeros((arms, runs), dtype=np.int32)
         self._explores = callable(self.epsilon) or bool(np.any(self.epsilon))
-        if callable(self.step_size):
-            self._step_sizes = StepSizes(self.step_size)
 
     def choose(self, t: int) -> Ints:
         actions = greedy(self.estimates, self.rng)
@@ -72,20 +97,8 @@ class EpsilonGreedy(Agent):
         actions[exploring] = random_arms(self.arms, len(exploring), self.rng)
         return actions
 
-    def learn(self, actions: Ints, rewards: Floats) -> None:
-        Q, N, A = self.estimates.ravel(), self.counts.ravel(), self.cells(actions)
-        N[A] = n = N[A] + 1
-        old = Q[A]
-        Q[A] = old + self.alpha(n) * (rewards - old)
-
     def epsilon_at(self, t: int) -> float:
         return evaluate("epsilon", self.epsilon, t) if callable(self.epsilon) else self.epsilon
-
-    def alpha(self, n: Ints) -> float | Floats:
-        """The step size for an arm's n-th reward."""
-        if self.step_size is None:
-            return 1.0 / n
-        return self._step_sizes(n) if callable(self.step_size) else self.step_size
 
     def _variant(self) -> str:
         if callable(self.epsilon):
@@ -97,24 +110,20 @@ class EpsilonGreedy(Agent):
         return "small ε" if self.epsilon < 0.05 else "ε-greedy"
 
 
-class UCB(Agent):
+class UCB(EstimatingAgent):
     """Pull an arm with the highest Q + c √(ln t / N). Untried arms come first, in random order.
 
-    The estimates Q are sample averages, or use a constant `step_size` if one is given.
+    The estimates Q are sample averages, unless a `step_size` is given as for `EpsilonGreedy`.
     """
 
     method = "UCB"
 
-    def __init__(self, c: float = 2.0, step_size: float | None = None) -> None:
+    def __init__(self, c: float = 2.0, step_size: float | Schedule | None = None) -> None:
         self.c = arguments.number("c", c, 0)
-        self.step_size = (
-            None if step_size is None else arguments.positive("step_size", step_size, 1)
-        )
+        super().__init__(step_size, initial=0.0)
 
     def start(self, arms: int, runs: int, rng: Rng) -> None:
         super().start(arms, runs, rng)
-        self.estimates = np.zeros((arms, runs))
-        self.counts = np.zeros((arms, runs), dtype=np.int32)
         self._one_over_root_n = np.zeros((arms, runs))
 
     def choose(self, t: int) -> Ints:
@@ -124,12 +133,9 @@ class UCB(Agent):
         return greedy(self.estimates + self.bonuses, self.rng)
 
     def learn(self, actions: Ints, rewards: Floats) -> None:
-        Q, N, A = self.estimates.ravel(), self.counts.ravel(), self.cells(actions)
-        N[A] = n = N[A] + 1
-        one_over_n = 1.0 / n
-        old, alpha = Q[A], one_over_n if self.step_size is None else self.step_size
-        Q[A] = old + alpha * (rewards - old)
-        self._one_over_root_n.ravel()[A] = np.sqrt(one_over_n)
+        A = self.cells(actions)
+        n = self.count_and_update(A, rewards)
+        self._one_over_root_n.ravel()[A] = np.sqrt(1.0 / n)
 
 
 class GradientBandit(Agent):

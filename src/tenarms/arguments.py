@@ -63,8 +63,9 @@ def array(name: str, value: Any, ndim: int, low: float = -LARGEST, high: float =
     return np.reshape(numbers, entries.shape)
 
 
-def size(name: str, value: Any, implied: int | None, default: int) -> int:
-    """A count that the caller may state, or imply by the shape of a list, or leave out."""
+def size(name: str, value: Any, table: Floats | None, default: int, axis: int = 0) -> int:
+    """A count that the caller may state, or imply by the shape of a table, or leave out."""
+    implied = None if table is None else table.shape[axis]
     if value is None:
         return implied or default
     at_most(name, whole(name, value), 10**6)

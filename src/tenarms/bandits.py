@@ -5,7 +5,7 @@ and every agent plays the same stretch.
 """
 
 from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -23,6 +23,8 @@ class Stretch(NamedTuple):
 
 
 class Bandit:
+    """What `simulate` asks of a bandit."""
+
     arms: int
     features = 0  # the length of a context
 
@@ -30,9 +32,9 @@ class Bandit:
         """Draw `runs` problems, then a stretch of each of the given lengths."""
         raise NotImplementedError
 
-    def pay(self, actions: Ints, values: Floats, luck: Floats, out: Floats) -> Floats:
-        """Put into `out` the rewards for pulling arms that have these true values."""
-        return np.add(values, luck, out=out)
+    def pay(self, actions: Ints, values: Floats, luck: Floats) -> Floats:
+        """The rewards for pulling arms that have these true values."""
+        return values + luck
 
 
 class GaussianBandit(Bandit):
@@ -55,7 +57,7 @@ class GaussianBandit(Bandit):
         if values is not None and (mean is not None or spread is not None):
             raise ValueError("give either values, or the mean and spread to draw them from")
         self.values = None if values is None else arguments.array("values", values, 1)
-        self.arms = arguments.size("arms", arms, _length(self.values, 0), default=10)
+        self.arms = arguments.size("arms", arms, self.values, default=10)
         self.mean = 0.0 if mean is None else arguments.number("mean", mean)
         self.spread = 1.0 if spread is None else arguments.number("spread", spread, 0)
         self.noise = arguments.number("noise", noise, 0)
@@ -63,14 +65,14 @@ class GaussianBandit(Bandit):
 
     def unfold(self, runs: int, lengths: Iterable[int], rng: Rng) -> Iterator[Stretch]:
         noise_rng, drift_rng = rng.spawn(2)
-        values = _given_or(self.values, rng.normal(self.mean, self.spread, (1, runs, self.arms)))
+        values = given_or(self.values, rng.normal(self.mean, self.spread, (1, runs, self.arms)))
         upcoming = values[0]
         for length in lengths:
             if self.drift:
                 walk = np.empty((length + 1, runs, self.arms))
-                walk[0], walk[1:] = upcoming, _normal(drift_rng, self.drift, walk[1:].shape)
+                walk[0], walk[1:] = upcoming, normal(drift_rng, self.drift, walk[1:].shape)
                 values, upcoming = accumulate(walk)[:-1], walk[-1]
-            yield Stretch(values, _normal(noise_rng, self.noise, (length, runs)))
+            yield Stretch(values, normal(noise_rng, self.noise, (length, runs)))
 
 
 class BernoulliBandit(Bandit):
@@ -81,15 +83,15 @@ class BernoulliBandit(Bandit):
 
     def __init__(self, arms: int | None = None, *, values: ArrayLike | None = None) -> None:
         self.values = None if values is None else arguments.array("values", values, 1, 0, 1)
-        self.arms = arguments.size("arms", arms, _length(self.values, 0), default=10)
+        self.arms = arguments.size("arms", arms, self.values, default=10)
 
     def unfold(self, runs: int, lengths: Iterable[int], rng: Rng) -> Iterator[Stretch]:
-        values = _given_or(self.values, rng.random((1, runs, self.arms)))
+        values = given_or(self.values, rng.random((1, runs, self.arms)))
         for length in lengths:
             yield Stretch(values, rng.random((length, runs)))
 
-    def pay(self, actions: Ints, values: Floats, luck: Floats, out: Floats) -> Floats:
-        return np.less(luck, values, out=out)
+    def pay(self, actions: Ints, values: Floats, luck: Floats) -> Floats:
+        return (luck < values).astype(float)
 
 
 class TableBandit(Bandit):
@@ -114,94 +116,17 @@ class TableBandit(Bandit):
             rows = np.arange(done - length, done, dtype=float)  # here luck is a row of the table
             yield Stretch(values, rows[:, None].repeat(runs, axis=1))
 
-    def pay(self, actions: Ints, values: Floats, luck: Floats, out: Floats) -> Floats:
-        out[:] = self.rewards[luck.astype(np.intp), actions]
-        return out
+    def pay(self, actions: Ints, values: Floats, luck: Floats) -> Floats:
+        return self.rewards[luck.astype(np.intp), actions]
 
 
-class ContextualBandit(Bandit):
-    """At each step one of several cases arises, and the true values are `values[case]`.
-
-    Without `values`, each run draws them from N(0, 1) for `cases` cases (2) and `arms` arms (10).
-    Cases are equally likely unless `probabilities` are given. The context is a vector with a 1
-    at the case and 0 elsewhere. Rewards add N(0, noise²).
-    """
-
-    def __init__(
-        self,
-        arms: int | None = None,
-        cases: int | None = None,
-        noise: float = 1.0,
-        *,
-        values: ArrayLike | None = None,
-        probabilities: ArrayLike | None = None,
-    ) -> None:
-        self.values = None if values is None else arguments.array("values", values, 2)
-        self.arms = arguments.size("arms", arms, _length(self.values, 1), default=10)
-        self.features = arguments.size("cases", cases, _length(self.values, 0), default=2)
-        self.noise = arguments.number("noise", noise, 0)
-        if probabilities is None:
-            probabilities = np.full(self.features, 1 / self.features)
-        self.probabilities = arguments.array("probabilities", probabilities, 1, 0, 1)
-        if len(self.probabilities) != self.features or abs(self.probabilities.sum() - 1) > 1e-8:
-            wanted = f"{self.features} numbers, one for each case, that sum to 1"
-            raise arguments.refuse("probabilities", wanted, probabilities)
-
-    def unfold(self, runs: int, lengths: Iterable[int], rng: Rng) -> Iterator[Stretch]:
-        noise_rng, case_rng = rng.spawn(2)
-        tables = _given_or(self.values, rng.standard_normal((runs, self.features, self.arms)))
-        rows, first_rows = tables.reshape(-1, self.arms), np.arange(runs) * self.features
-        for length in lengths:
-            cases = case_rng.choice(self.features, (length, runs), p=self.probabilities)
-            values = rows.take(first_rows + cases.astype(np.intp), axis=0)
-            contexts = (cases[:, None] == np.arange(self.features)[:, None]).astype(float)
-            yield Stretch(values, _normal(noise_rng, self.noise, cases.shape), contexts)
-
-
-class LinearBandit(Bandit):
-    """At each step a context x is drawn from N(0, I), and an arm's true value is `weights[arm]`·x.
-
-    Without `weights`, each run draws them from N(0, 1 / features) for `arms` arms (10) and
-    `features` features (3). With `intercept`, the first feature is always 1. Rewards add
-    N(0, noise²).
-    """
-
-    def __init__(
-        self,
-        arms: int | None = None,
-        features: int | None = None,
-        noise: float = 1.0,
-        *,
-        weights: ArrayLike | None = None,
-        intercept: bool = False,
-    ) -> None:
-        self.weights = None if weights is None else arguments.array("weights", weights, 2)
-        self.arms = arguments.size("arms", arms, _length(self.weights, 0), default=10)
-        self.features = arguments.size("features", features, _length(self.weights, 1), default=3)
-        self.noise = arguments.number("noise", noise, 0)
-        self.intercept = arguments.flag("intercept", intercept)
-
-    def unfold(self, runs: int, lengths: Iterable[int], rng: Rng) -> Iterator[Stretch]:
-        noise_rng, context_rng = rng.spawn(2)
-        drawn = _normal(rng, self.features**-0.5, (runs, self.arms, self.features))
-        weights = _given_or(self.weights, drawn).transpose(1, 2, 0).copy()
-        for length in lengths:
-            contexts = context_rng.standard_normal((length, self.features, runs))
-            if self.intercept:
-                contexts[:, 0] = 1
-            values = np.einsum("afr,sfr->sar", weights, contexts).transpose(0, 2, 1).copy()
-            yield Stretch(values, _normal(noise_rng, self.noise, (length, runs)), contexts)
-
-
-def _length(table: Floats | None, axis: int) -> int | None:
-    return None if table is None else table.shape[axis]
-
-
-def _given_or(given: Floats | None, drawn: Floats) -> Floats:
+def given_or(given: Floats | None, drawn: Floats) -> Floats:
+    """The values that the caller gave, once for each run, or else the ones drawn."""
     return drawn if given is None else np.full(drawn.shape, given)
 
 
-def _normal(rng: Rng, sd: float, shape: Any) -> Floats:
+def normal(rng: Rng, sd: float, shape: tuple[int, ...]) -> Floats:
+    """Like rng.normal(0, sd, shape), and faster."""
     draws = rng.standard_normal(shape)
     draws *= sd
     return draws

@@ -23,7 +23,9 @@ def greedy(scores: Floats, rng: Rng) -> Ints:
         if np.isnan(highest).any():
             raise ValueError("scores must not hold NaN: is there a 0 / 0 for an untried arm?")
         return sample(is_best.astype(_numbers(arms).dtype), rng)
-    # argmax down columns is slow. With one best arm, the sum of arm * is_best is that arm.
+    if runs <= 200 and arms <= 20:
+        return is_best.argmax(axis=0)
+    # On larger tables argmax is slow. With one best arm, the sum of arm * is_best is that arm.
     return np.einsum("a,ar->r", _numbers(arms), is_best.view(np.uint8)).astype(np.intp)
 
 

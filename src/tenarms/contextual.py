@@ -1,10 +1,88 @@
-"""Agents that see a context before they choose."""
+"""Bandits that show a context at each step, and agents that look at it before they choose."""
+
+from collections.abc import Iterable, Iterator
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from tenarms import arguments
 from tenarms.agents import Agent, EpsilonGreedy
+from tenarms.bandits import Bandit, Stretch, given_or, normal
 from tenarms.batch import Floats, Ints, Rng, greedy
+
+
+class ContextualBandit(Bandit):
+    """At each step one of several cases arises, and the true values are `values[case]`.
+
+    Without `values`, each run draws them from N(0, 1) for `cases` cases (2) and `arms` arms (10).
+    Cases are equally likely unless `probabilities` are given. The context is a vector with a 1
+    at the case and 0 elsewhere. Rewards add N(0, noise²).
+    """
+
+    def __init__(
+        self,
+        arms: int | None = None,
+        cases: int | None = None,
+        noise: float = 1.0,
+        *,
+        values: ArrayLike | None = None,
+        probabilities: ArrayLike | None = None,
+    ) -> None:
+        self.values = None if values is None else arguments.array("values", values, 2)
+        self.arms = arguments.size("arms", arms, self.values, default=10, axis=1)
+        self.features = arguments.size("cases", cases, self.values, default=2)
+        self.noise = arguments.number("noise", noise, 0)
+        if probabilities is None:
+            probabilities = np.full(self.features, 1 / self.features)
+        self.probabilities = arguments.array("probabilities", probabilities, 1, 0, 1)
+        if len(self.probabilities) != self.features or abs(self.probabilities.sum() - 1) > 1e-8:
+            wanted = f"{self.features} numbers, one for each case, that sum to 1"
+            raise arguments.refuse("probabilities", wanted, probabilities)
+
+    def unfold(self, runs: int, lengths: Iterable[int], rng: Rng) -> Iterator[Stretch]:
+        noise_rng, case_rng = rng.spawn(2)
+        tables = given_or(self.values, rng.standard_normal((runs, self.features, self.arms)))
+        rows, first_rows = tables.reshape(-1, self.arms), np.arange(runs) * self.features
+        for length in lengths:
+            cases = case_rng.choice(self.features, (length, runs), p=self.probabilities)
+            values = rows.take(first_rows + cases.astype(np.intp), axis=0)
+            contexts = (cases[:, None] == np.arange(self.features)[:, None]).astype(float)
+            yield Stretch(values, normal(noise_rng, self.noise, cases.shape), contexts)
+
+
+class LinearBandit(Bandit):
+    """At each step a context x is drawn from N(0, I), and an arm's true value is `weights[arm]`·x.
+
+    Without `weights`, each run draws them from N(0, 1 / features) for `arms` arms (10) and
+    `features` features (3). With `intercept`, the first feature is always 1. Rewards add
+    N(0, noise²).
+    """
+
+    def __init__(
+        self,
+        arms: int | None = None,
+        features: int | None = None,
+        noise: float = 1.0,
+        *,
+        weights: ArrayLike | None = None,
+        intercept: bool = False,
+    ) -> None:
+        self.weights = None if weights is None else arguments.array("weights", weights, 2)
+        self.arms = arguments.size("arms", arms, self.weights, default=10)
+        self.features = arguments.size("features", features, self.weights, default=3, axis=1)
+        self.noise = arguments.number("noise", noise, 0)
+        self.intercept = arguments.flag("intercept", intercept)
+
+    def unfold(self, runs: int, lengths: Iterable[int], rng: Rng) -> Iterator[Stretch]:
+        noise_rng, context_rng = rng.spawn(2)
+        drawn = normal(rng, self.features**-0.5, (runs, self.arms, self.features))
+        weights = given_or(self.weights, drawn).transpose(1, 2, 0).copy()
+        for length in lengths:
+            contexts = context_rng.standard_normal((length, self.features, runs))
+            if self.intercept:
+                contexts[:, 0] = 1
+            values = np.einsum("afr,sfr->sar", weights, contexts).transpose(0, 2, 1).copy()
+            yield Stretch(values, normal(noise_rng, self.noise, (length, runs)), contexts)
 
 
 class ContextualAgent(Agent):

@@ -1,4 +1,5 @@
 import ast
+import graphlib
 
 import pytest
 
@@ -25,6 +26,20 @@ def test_imports_point_one_way():
         own = layer(path.relative_to(PACKAGE).with_suffix("").parts[0])
         for top, part, *_ in (module for module in imported_modules(path) if len(module) > 1):
             assert top != "tenarms" or layer(part) <= own, f"{path} imports {part}"
+
+
+def test_no_modules_import_one_another_in_a_circle():
+    def name(path):
+        parts = path.relative_to(PACKAGE.parent).with_suffix("").parts
+        return parts[:-1] if parts[-1] == "__init__" else parts
+
+    paths = {name(path): path for path in PACKAGE.rglob("*.py")}
+    needs = {
+        own: {tuple(m) if tuple(m) in paths else tuple(m[:-1]) for m in imported_modules(path)}
+        for own, path in paths.items()
+    }
+    order = list(graphlib.TopologicalSorter(needs).static_order())
+    assert order.index(("tenarms", "agents")) < order.index(("tenarms", "engine"))
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from tests.simulator import plain
 STEP_SIZES = [None, 1, 0.3, lambda n: 1 / math.sqrt(n), lambda n: min(0.5, 2 / n)]
 SETTINGS = {
     "EpsilonGreedy": ([0, 0, 0.2, 1, lambda t: min(1, 4 / t)], STEP_SIZES, [0, 5, -2.5]),
-    "UCB": ([0, 0.7, 3], [None, None, 0.3]),
+    "UCB": ([0, 0.7, 3], [None, None, 0.3, ta.unbiased_step(0.2)]),
     "GradientBandit": ([0.05, 0.4, 1], [True, False]),
     "ExploreThenCommit": ([1, 2, 4],),
     "BetaThompson": ([1, 0.5, 6], [1, 0.5, 3]),

@@ -12,7 +12,7 @@ from jupyter_client.manager import run_kernel
 
 SET_UP = """
 import tenarms as ta
-ta.workers.QUIET_SECONDS = 0
+ta.engine.progress.QUIET_SECONDS = 0
 def run(steps=5, jobs=1):
     agents = {"a": ta.UCB(), "b": ta.UCB()}
     return ta.simulate(ta.GaussianBandit(), agents, 50, steps, jobs=jobs)

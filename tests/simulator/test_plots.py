@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import tenarms as ta
-from tenarms.labels import LineLabels
+from tenarms.plots.labels import LineLabels
 
 TESTBED = ta.GaussianBandit()
 AWKWARD = ["$x^$", "_hidden", "<script>alert(1)</script>", "a long name that goes on and on " * 5]

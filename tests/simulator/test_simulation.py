@@ -130,6 +130,12 @@ def test_jobs_change_no_number():
         assert (one[name].per_run["reward"] == two[name].per_run["reward"]).all()
 
 
+def test_part_of_a_curve_keeps_its_standard_error():
+    curve = ta.simulate(TESTBED, {"it": ta.UCB()}, 5, 12)["it"].reward
+    assert (curve[10].mean, curve[10].stderr) == (curve.mean[10], curve.stderr[10])
+    assert curve[-3:].high.tolist() == curve.high[-3:].tolist()
+
+
 def test_pairing_shrinks_the_standard_error():
     result = ta.simulate(TESTBED, {"a": ta.UCB(1), "b": ta.EpsilonGreedy()}, 200, 200)
     a, b, difference = result["a"].score(), result["b"].score(), result.compare("a", "b")
@@ -233,7 +239,7 @@ def test_simulating_loads_numpy_and_nothing_else_and_prints_nothing():
         import sys, numpy.random
         before = set(sys.modules)
         import tenarms as ta
-        ta.workers.QUIET_SECONDS = 0
+        ta.engine.progress.QUIET_SECONDS = 0
         repr(ta.simulate(ta.GaussianBandit(), {"it": ta.UCB()}, 5, 5))
         loaded = {name.partition(".")[0] for name in set(sys.modules) - before}
         print(loaded - sys.stdlib_module_names - {"numpy"})

@@ -1,7 +1,9 @@
-"""A small table that shows as text in a terminal and as HTML in a notebook."""
+"""Small tables that show as text in a terminal and as HTML in a notebook."""
 
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from html import escape
+from typing import Any
 
 
 @dataclass(frozen=True, repr=False)
@@ -28,6 +30,32 @@ class Table:
             f'<table class="dataframe"><caption>{_text(self.caption)}</caption>'
             f"<thead><tr>{header}</tr></thead><tbody>{body}</tbody></table>"
         )
+
+
+class Named(Mapping[str, Any]):
+    """A dictionary of results that shows as a table."""
+
+    _entries: dict[str, Any]
+
+    def table(self) -> Table:
+        raise NotImplementedError
+
+    def __getitem__(self, name: str) -> Any:
+        if name not in self._entries:
+            raise KeyError(f"{name!r} is not one of {list(self._entries)}")
+        return self._entries[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._entries)
+
+    def __len__(self) -> int:
+        return len(self._entries)
+
+    def __repr__(self) -> str:
+        return repr(self.table())
+
+    def _repr_html_(self) -> str:
+        return self.table()._repr_html_()
 
 
 def _text(cell: str) -> str:

@@ -29,9 +29,7 @@ class LineLabels(Artist):
         for line in self.lines:
             name = line.get_label().replace(" = ", "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}")
             name = textwrap.fill(name, WRAP, max_lines=4, placeholder="…")
-            darker: Any = tuple(
-                0.8 * part for part in to_rgb(line.get_color())
-            )  # readable on white
+            darker: Any = tuple(0.8 * part for part in to_rgb(line.get_color()))  # for contrast
             text = Text(0, 0, name, color=darker, verticalalignment="center", parse_math=False)
             text.set(figure=ax.figure, transform=IdentityTransform(), usetex=False)
             self.texts.append(text)

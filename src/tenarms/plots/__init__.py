@@ -54,9 +54,8 @@ class Plot:
         import matplotlib.pyplot as plt
         from IPython.display import display
 
-        if not plt.fignum_exists(
-            getattr(self.figure, "number", -1)
-        ):  # else the cell's end shows it
+        # An open figure is shown anyway, at the end of the cell.
+        if not plt.fignum_exists(getattr(self.figure, "number", -1)):
             display(self.figure)
 
 
@@ -140,7 +139,7 @@ def label_lines(ax: Any, inside: bool = False) -> None:
 
     The names stand right of the Axes, or with `inside` each in a clear place beside its line.
     """
-    from tenarms.labels import ColumnLabels, InsideLabels, LineLabels
+    from tenarms.plots.labels import ColumnLabels, InsideLabels, LineLabels
 
     for artist in list(ax.artists):
         if isinstance(artist, LineLabels):
