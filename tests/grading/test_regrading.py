@@ -18,8 +18,8 @@ from tenarms.grading import fingerprints, marking
 from tenarms.grading.course import Course
 from tenarms.grading.grade import grade
 from tenarms.grading.release import release
+from tenarms.grading.report.terminal import summary
 from tenarms.grading.results import load_results
-from tenarms.grading.summary import summary
 from tests.grading.helpers import (
     CHOICE,
     FUNCTION,

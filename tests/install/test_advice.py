@@ -5,7 +5,7 @@ from importlib.metadata import PathDistribution
 
 import pytest
 
-from tenarms.cli import installing
+from tenarms.running import installation
 
 WHEEL = "https://example.invalid/wheels/tenarms-0.1.0-py3-none-any.whl"
 GIT = {"url": "file:///ten arms", "vcs_info": {"vcs": "git", "commit_id": "abc"}}
@@ -16,8 +16,10 @@ def advice(tmp_path, monkeypatch):
     def advice(origin):
         if origin:
             (tmp_path / "direct_url.json").write_text(json.dumps(origin))
-        monkeypatch.setattr(installing, "distributions", lambda name: [PathDistribution(tmp_path)])
-        return installing.install_command("teach")
+        monkeypatch.setattr(
+            installation, "distributions", lambda name: [PathDistribution(tmp_path)]
+        )
+        return installation.install_command("teach")
 
     return advice
 
@@ -25,6 +27,12 @@ def advice(tmp_path, monkeypatch):
 def test_an_address_is_named_again(advice):
     assert advice({"url": WHEEL}) == f'pip install "tenarms[teach] @ {WHEEL}"'
     assert advice(GIT) == 'pip install "tenarms[teach] @ git+file:///ten%20arms@abc"'
+
+
+def test_only_a_sites_wheel_names_a_site(advice):
+    for origin, site in [({"url": WHEEL}, "https://example.invalid"), (GIT, None)]:
+        advice(origin)
+        assert installation.course_site() == site
 
 
 def test_an_editable_clone_stays_editable(advice, tmp_path):

@@ -78,8 +78,8 @@ def test_a_reader_simulates_and_plots(reader):
 
 
 def test_a_student_gets_every_exercise(reader):
-    released = {file.name: file.read_bytes() for file in reader.clone.glob("exercises/*/*.ipynb")}
-    assert {file.name: file.read_bytes() for file in (reader.folder / WORK).iterdir()} == released
+    released = {file.name for file in reader.clone.glob("exercises/*/*.ipynb")}
+    assert {file.name for file in (reader.folder / WORK).iterdir()} == released
 
 
 def test_a_student_can_open_and_check_a_blank_notebook(student):

@@ -9,8 +9,8 @@ import pytest
 from tenarms.checks import Diagnosis
 from tenarms.errors import UserError
 from tenarms.grading.report import report_page, write_grades
+from tenarms.grading.report.figures import summarise
 from tenarms.grading.report.spreadsheet import grades_csv
-from tenarms.grading.report.summary import summarise
 from tenarms.grading.results import Question, Result, Status
 from tests.browser import chromium, visit
 

@@ -38,7 +38,7 @@ def test_every_accident_happens_and_only_some_need_review(course, tmp_path):
         folder = write_files(tmp_path / student.username / NAME, student.files)
         try:
             found = find_notebook(folder, assignment().release)
-            assert found.notebook.metadata.made_up == f"0-{student.number}"
+            assert f"student 0-{student.number}\n" in "".join(found.rebuilt.answers.values())
         except NeedsReview:
             to_review.append(student.accident)
     assert to_review == ["cut_short", "not_handed_in", "printed_to_pdf"]

@@ -11,6 +11,8 @@ import pytest
 
 import tenarms
 from tenarms.cli import main
+from tenarms.running.notebook_file import read_notebook
+from tenarms.running.rebuild import rebuild
 from tenarms.running.released import released_notebooks
 from tests.running.helpers import TASK, WRONG
 
@@ -41,8 +43,8 @@ def test_start_copies_each_exercise_and_never_overwrites(tmp_path, capsys):
     folder = tmp_path / "new" / "bandits"
     assert main(["start", str(folder)]) == 0
     assert "jupyter lab" in capsys.readouterr().out
-    releases = {path.name: path.read_bytes() for path in released_notebooks().values()}
-    assert {path.name: path.read_bytes() for path in folder.iterdir()} == releases
+    releases = {path.name: path.read_bytes() for path in folder.iterdir()}
+    assert releases.keys() == {path.name for path in released_notebooks().values()}
 
     first, *_, last = sorted(folder.iterdir())
     first.write_text("my work")
@@ -53,6 +55,35 @@ def test_start_copies_each_exercise_and_never_overwrites(tmp_path, capsys):
 
     assert main(["start", str(first)]) == 2
     assert "is a file" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("site", [None, "https://example.invalid/a course/"])
+def test_links_lead_to_the_site_or_become_text_and_grading_sees_no_change(tmp_path, site):
+    assert main(["start", str(tmp_path), *(["--site", site] if site else [])]) == 0
+    for path in released_notebooks().values():
+        copy = tmp_path / path.name
+        assert b"../" not in copy.read_bytes()
+        rebuilt = rebuild(read_notebook(path), read_notebook(copy))
+        assert (rebuilt.answers, rebuilt.repairs) == ({}, [])
+    link = f"[worked problem 3.1](https://example.invalid/a%20course/chapters/{ASSIGNMENT}.html#"
+    text = (tmp_path / SOLUTION.name).read_text(encoding="utf-8")
+    assert (link if site else " worked problem 3.1") in text
+
+
+def test_check_takes_a_folder_or_several_notebooks(tmp_path, capsys):
+    assert main(["check", str(tmp_path)]) == 2
+    assert "holds no notebook" in capsys.readouterr().err
+    right = save(tmp_path, solved())
+    scratch = tmp_path / "Untitled.ipynb"
+    scratch.write_text('{"cells": []}')
+    assert main(["check", str(tmp_path)]) == 0
+    assert "All checks pass" in capsys.readouterr().out
+
+    right.unlink()
+    blank = str(released_notebooks()[ASSIGNMENT])
+    assert main(["check", blank, str(tmp_path)]) == 1
+    assert main(["check", str(scratch), blank]) == 2
+    assert capsys.readouterr().out.count(f"{blank}: not started") == 2
 
 
 def test_a_stray_notebook_beside_a_release_is_not_handed_out(tmp_path, monkeypatch):

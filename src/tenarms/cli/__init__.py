@@ -1,6 +1,8 @@
 """The `tenarms` command. Each subcommand is a module here that parses arguments and prints."""
 
 import argparse
+import atexit
+import gc
 import importlib
 import io
 import sys
@@ -27,6 +29,9 @@ def main(argv: Sequence[str] | None = None) -> int:
             stream.reconfigure(errors="backslashreplace")
     # nbformat would spend a second loading this optional grammar, which no notebook needs.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    # Looking for garbage among nbgrader's imports, and again at exit, is a fifth of a short run.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     arguments = parser().parse_args(argv)
     try:
         return arguments.run(arguments)
@@ -35,7 +40,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except (UserError, OSError) as error:
         problem = str(error)
     except ModuleNotFoundError as error:
-        from tenarms.cli.installing import install_command
+        from tenarms.running.installation import install_command
 
         command = install_command(COMMANDS[arguments.command])
         problem = f"this command needs {error.name}, which is not installed. Run:\n\n    {command}"

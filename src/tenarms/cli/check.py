@@ -1,4 +1,4 @@
-"""Run a saved exercise notebook from the top and show how its checks went."""
+"""Run saved exercise notebooks from the top and show how their checks went."""
 
 import argparse
 import textwrap
@@ -10,14 +10,44 @@ if TYPE_CHECKING:
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("notebook", type=Path, metavar="NOTEBOOK", help="your saved .ipynb file")
+    parser.add_argument(
+        "paths", nargs="+", type=Path, metavar="NOTEBOOK", help="a saved .ipynb file, or a folder"
+    )
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from tenarms.running.self_check import check_notebook
+    from tenarms.running.self_check import check_notebook, notebooks_in
 
-    report = check_notebook(arguments.notebook.expanduser())
+    named = [path.expanduser() for path in arguments.paths]
+    paths = [each for path in named for each in notebooks_in(path)]
+    if len(paths) > 1:
+        return max([_check_one_of_several(path, is_named=path in named) for path in paths])
+    report = check_notebook(paths[0])
     print(f"{report.assignment}, as last saved\n")
+    _print_report(report)
+    return 0 if report.all_pass else 1
+
+
+def _check_one_of_several(path: Path, is_named: bool) -> int:
+    from tenarms.running.notebook_file import NotebookError
+    from tenarms.running.self_check import NotAnExercise, check_notebook
+
+    try:
+        report = check_notebook(path)
+    except NotebookError as error:
+        print(f"== {path} {error.cause}")
+        # A scratch notebook in the folder is no fault.
+        return 0 if isinstance(error, NotAnExercise) and not is_named else 2
+    if report.is_started:
+        print(f"== {path}: {report.assignment}, as last saved\n")
+        _print_report(report)
+        print(flush=True)
+    else:
+        print(f"== {path}: not started")
+    return 0 if report.all_pass else 1
+
+
+def _print_report(report: "Report") -> None:
     _print_table(report)
     for mark in report.marks:
         if mark.message:
@@ -25,7 +55,6 @@ def run(arguments: argparse.Namespace) -> int:
     if report.notes:
         print("\nNotes", *(textwrap.indent(note, "    ") for note in report.notes), sep="\n")
     _print_totals(report)
-    return 0 if report.all_pass else 1
 
 
 def _print_table(report: "Report") -> None:

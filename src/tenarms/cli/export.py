@@ -32,8 +32,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     from tenarms.grading.course import Course
     from tenarms.grading.export import export
+    from tenarms.grading.report.terminal import printable
     from tenarms.grading.sheets.filling import Options
-    from tenarms.grading.summary import printable
 
     options = Options(
         column=arguments.column,

@@ -1,7 +1,6 @@
 """Grade a class: marks in the gradebook, feedback for each student, and a report."""
 
 import argparse
-import gc
 from pathlib import Path
 
 
@@ -29,14 +28,11 @@ def run(arguments: argparse.Namespace) -> int:
     from tenarms.running.executor import warm_up
 
     warm_up()  # On another core, while this one imports nbgrader.
-    gc.disable()  # Imports make no garbage, and looking for it would slow them.
 
     from tenarms.grading.course import Course
     from tenarms.grading.grade import grade
-    from tenarms.grading.summary import printable, summary
+    from tenarms.grading.report.terminal import printable, summary
 
-    gc.freeze()
-    gc.enable()
     course = Course()
     if arguments.no_sandbox:
         course.config.RunSubmission.sandbox = False

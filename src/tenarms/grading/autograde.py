@@ -1,12 +1,9 @@
 """Grading a class: what changed since the last run, side by side, each result saved as it comes."""
 
 import json
-from collections.abc import Callable, Generator, Sequence
-from contextlib import closing
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import islice
 from multiprocessing.pool import ThreadPool
-from queue import SimpleQueue
 
 from joblib import cpu_count
 from tqdm import tqdm
@@ -22,8 +19,6 @@ from tenarms.grading.gradebook import open_gradebook
 from tenarms.grading.marking import Marked, RunSubmission, mark
 from tenarms.grading.recording import Recorder
 from tenarms.running.sandbox import require_sandbox
-
-_Done = tuple[str, Marked]
 
 
 @dataclass
@@ -77,14 +72,16 @@ def autograde(
             if before.get(student) != now[student] or not course.autograded(student, name).exists()
         ]
 
-        def work(student: str) -> _Done:
+        def work(student: str) -> tuple[str, Marked]:
             return student, mark(assignment, course.submitted(student, name), settings, course.root)
 
+        # Threads are enough, as each waits for the process that runs its notebook. Unlike those
+        # of concurrent.futures, these do not hold up Ctrl-C.
         with (
-            closing(_side_by_side(work, run.students, jobs or cpu_count())) as finished,
+            ThreadPool(min(jobs or cpu_count(), len(run.students) or 1)) as pool,
             tqdm(total=len(run.students), desc=name, leave=False, disable=None) as progress,
         ):
-            for student, marked in finished:
+            for student, marked in pool.imap_unordered(work, run.students):
                 # The gradebook comes last: until it has the fingerprints, the next run starts over.
                 path = course.autograded(student, name)
                 replace_file(path, json.dumps(marked.notebook).encode())
@@ -95,26 +92,3 @@ def autograde(
                 progress.update()
         recorder.record_hand_ins(read_hand_ins(course, name))
     return run
-
-
-def _side_by_side(
-    work: Callable[[str], _Done], students: list[str], jobs: int
-) -> Generator[_Done, None, None]:
-    """Results as they finish, with so few under way that memory does not grow with the class."""
-    finished: SimpleQueue[_Done | BaseException] = SimpleQueue()
-    waiting = iter(students)
-    # Threads are enough, as each waits for the process that runs its notebook. Unlike those of
-    # concurrent.futures, these do not hold up Ctrl-C.
-    with ThreadPool(max(1, min(jobs, len(students)))) as pool:
-
-        def start(count: int) -> None:
-            for student in islice(waiting, count):
-                pool.apply_async(work, [student], {}, finished.put, finished.put)
-
-        start(2 * jobs)
-        for _ in students:
-            result = finished.get()
-            if isinstance(result, BaseException):
-                raise result
-            start(1)
-            yield result

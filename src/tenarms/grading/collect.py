@@ -11,8 +11,9 @@ from tenarms.errors import UserError
 from tenarms.grading.downloads import archive
 from tenarms.grading.downloads.archive import BadArchive, Member, Unused
 from tenarms.grading.downloads.unpacking import TOO_LARGE, TOO_LARGE_SUFFIX
+from tenarms.grading.files import RECEIPTS
 from tenarms.running.notebook_file import NotebookError, parse_notebook
-from tenarms.running.rebuild import rebuild
+from tenarms.running.rebuild import Rebuilt, rebuild
 
 MAX_ZIP_DEPTH = 3
 # For one student, zips within zips included, so that many small bombs cannot add up.
@@ -20,7 +21,6 @@ MAX_FILES = 2000
 MAX_BYTES = 200 * archive.MB
 
 _LISTED_CAUSES = 3
-_FROM_EXCHANGE = ("timestamp.txt", "submission_secret.txt")
 # Such files beside a blank notebook do not suggest that the work is elsewhere.
 _NOT_WORK = {".txt", ".md", ".csv", ".png", ".jpg", ".jpeg", ".svg", ".toml", ".yml", ".lock", ""}
 
@@ -33,7 +33,7 @@ class NeedsReview(UserError):
 class Found:
     """The notebook to grade, what was unusual about finding it, and the files left over."""
 
-    notebook: NotebookNode
+    rebuilt: Rebuilt
     file: str
     repairs: list[str]
     unused: list[Unused]
@@ -44,7 +44,7 @@ class _Copy:
     """A copy of the assignment's notebook."""
 
     path: PurePosixPath
-    notebook: NotebookNode
+    rebuilt: Rebuilt
     work: tuple[str, ...]  # all that would be graded; empty if no answer is filled in
 
     @property
@@ -64,7 +64,7 @@ class _Search:
 
     def visit(self, members: list[Member], inside: PurePosixPath, depth: int) -> None:
         for member in members:
-            if member.is_clutter or str(inside / member.path) in _FROM_EXCHANGE:
+            if member.is_clutter or str(inside / member.path) in RECEIPTS:
                 continue
             try:
                 self._read(member, inside / member.path, depth)
@@ -91,12 +91,11 @@ class _Search:
                 raise BadArchive("is an empty zip")
             self.visit(inner, path, depth + 1)
             return
-        notebook = parse_notebook(content, str(path))
-        rebuilt = rebuild(self.release, notebook)
+        rebuilt = rebuild(self.release, parse_notebook(content, str(path)))
         if not rebuilt.recognised:
             raise NotebookError(str(path), "is a notebook, but not this assignment's")
         code = (cell.source.strip() for cell in rebuilt.notebook.cells if _counts(cell))
-        self.copies.append(_Copy(path, notebook, tuple(code) if rebuilt.answers else ()))
+        self.copies.append(_Copy(path, rebuilt, tuple(code) if rebuilt.answers else ()))
 
 
 def find_notebook(folder: Path, release: NotebookNode) -> Found:
@@ -114,7 +113,7 @@ def find_notebook(folder: Path, release: NotebookNode) -> Found:
     repairs += [f"{path} {cause}" for path, cause in search.rejects.items() if "trunc" in cause]
     unused = [*_passed_over(copies, chosen)]
     unused += [Unused(str(path), f"it {cause}") for path, cause in search.rejects.items()]
-    return Found(chosen.notebook, str(chosen.path), repairs, unused)
+    return Found(chosen.rebuilt, str(chosen.path), repairs, unused)
 
 
 def _counts(cell: NotebookNode) -> bool:

@@ -2,6 +2,9 @@
 
 from pathlib import Path
 
+# The files by which nbgrader's exchange returns feedback to the right student.
+RECEIPTS = ("timestamp.txt", "submission_secret.txt")
+
 
 def replace_file(path: Path, content: bytes) -> None:
     """Give `path` this content in one step. Callers hold the course's lock."""
@@ -17,7 +20,7 @@ def replace_file(path: Path, content: bytes) -> None:
 
 
 def copy_receipts(source: Path, destination: Path) -> None:
-    """Pass on the files by which nbgrader's exchange returns feedback to the right student."""
-    for name in ("timestamp.txt", "submission_secret.txt"):
+    """Pass them on from one of nbgrader's folders to the next."""
+    for name in RECEIPTS:
         if (source / name).is_file() and not (source / name).is_symlink():
             replace_file(destination / name, (source / name).read_bytes())

@@ -36,9 +36,7 @@ def of_tests(assignment: Assignment) -> str:
 def of_machinery(assignment: Assignment, settings: object) -> str:
     """Of all else that can change a score."""
     cells = [cell.source for cell in assignment.source.cells]
-    parts = ("*.py", "checks/*.py", "checks/tasks/*.py", "running/**/*.py", "grading/*.py")
-    code = (path for part in parts for path in _PACKAGE.glob(part))
-    return _digest([*cells, repr(settings), *_files(_PACKAGE, code)])
+    return _digest([*cells, repr(settings), *_files(_PACKAGE, _PACKAGE.rglob("*.py"))])
 
 
 def of_page(*contents: object) -> str:

@@ -10,7 +10,6 @@ from contextlib import contextmanager
 from typing import Any
 
 import sqlalchemy as sql
-from alembic.script import ScriptDirectory
 from nbgrader import api, dbutil, utils
 from sqlalchemy.orm import Session
 
@@ -50,6 +49,8 @@ def open_gradebook(course: Course) -> Iterator[Session]:
 
 
 def _create_tables(session: Session) -> None:
+    from alembic.script import ScriptDirectory  # Slow to import, and needed once in a term.
+
     # As nbgrader's Gradebook does, but without its subprocess to learn the schema's version.
     connection = session.connection()
     if connection.dialect.name == "sqlite":

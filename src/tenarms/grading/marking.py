@@ -58,7 +58,7 @@ def mark(assignment: Assignment, folder: Path, settings: RunSubmission, private:
     try:
         with _PARSING:
             found = _collect(folder, assignment)
-            rebuilt = rebuild(assignment.release, found.notebook)
+        rebuilt = found.rebuilt
         ran, rescues = _run(assignment, rebuilt, settings, private)
         finding = [f"Files: {'; '.join(found.repairs)}."] if found.repairs else []
         marked = _score(rebuilt, ran, finding + rebuilt.repairs + rescues)
@@ -92,13 +92,13 @@ def _unscored(assignment: Assignment, cause: str) -> Marked:
 
 def _add_instructors_parts(assignment: Assignment, notebook: NotebookNode) -> None:
     """Put in the hidden tests, and the rubrics for formgrader to show."""
-    cells = {cell.id: cell for cell in notebook.cells}
+    cells, graded = {cell.id: cell for cell in notebook.cells}, assignment.graded_cells()
     for master, source in zip(assignment.master.cells, assignment.source.cells, strict=True):
         cell = cells[master.id]
         if cell.metadata.tenarms.role == "test":
             cell.source = master.source
             cell.metadata.nbgrader.checksum = master.metadata.nbgrader.checksum
-        elif grade_id(cell) in assignment.graded_cells():
+        elif grade_id(cell) in graded:
             cell.metadata.tenarms.rubric = source.source
 
 

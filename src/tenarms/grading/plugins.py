@@ -23,8 +23,8 @@ from tenarms.grading.course import Course
 from tenarms.grading.feedback import write_feedback
 from tenarms.grading.release import release
 from tenarms.grading.report.spreadsheet import as_text
+from tenarms.grading.report.terminal import summary
 from tenarms.grading.results import Result, load_results
-from tenarms.grading.summary import summary
 
 
 class _Step(NotebookExporter):

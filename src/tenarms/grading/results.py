@@ -16,7 +16,7 @@ from tenarms.grading.assignment import Assignment, load_assignment
 from tenarms.grading.course import Course
 from tenarms.grading.downloads import is_temporary_id
 from tenarms.grading.gradebook import OUTCOMES, find_notebook, open_gradebook
-from tenarms.running.self_check import task_title
+from tenarms.running.rebuild.matching import task_title
 
 MARK_TO_CONFIRM = "The work has changed since it was marked by hand."
 

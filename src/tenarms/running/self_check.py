@@ -10,12 +10,17 @@ from nbformat import NotebookNode
 
 from tenarms.checks import all_tasks
 from tenarms.errors import UserError
-from tenarms.running.cells import CellResult, Limits
+from tenarms.running.cells import CellResult
 from tenarms.running.executor import run_cells
-from tenarms.running.notebook_file import read_notebook
+from tenarms.running.notebook_file import NotebookError, read_notebook
 from tenarms.running.notebook_run import run_rebuilt
 from tenarms.running.rebuild import Rebuilt, rebuild
+from tenarms.running.rebuild.matching import task_title
 from tenarms.running.released import released_notebooks
+
+
+class NotAnExercise(NotebookError):
+    """A notebook that holds none of the course's tasks."""
 
 
 class Verdict(Enum):
@@ -50,22 +55,33 @@ class Report:
     assignment: str
     marks: list[Mark]
     notes: list[str]
+    is_started: bool
 
     @property
     def all_pass(self) -> bool:
         return not any(mark.verdict in (Verdict.FAILED, Verdict.BLANK) for mark in self.marks)
 
 
-def check_notebook(path: Path, limits: Limits | None = None) -> Report:
+def notebooks_in(path: Path) -> list[Path]:
+    """A folder's notebooks, or else those one level down. Any other path stands for itself."""
+    if not path.is_dir():
+        return [path]
+    found = sorted(path.glob("[!.]*.ipynb")) or sorted(path.glob("[!.]*/[!.]*.ipynb"))
+    if not found:
+        raise UserError(f"{path} holds no notebook. Get the exercises with: tenarms start DIR")
+    return found
+
+
+def check_notebook(path: Path) -> Report:
     """Run the notebook from the top, in its own folder, and mark each task."""
     assignment, rebuilt = _recognise(read_notebook(path), path.name)
     code = [cell for cell in rebuilt.notebook.cells if cell.cell_type == "code"]
-    # What follows the last test cannot change a mark.
-    while code and _role(code[-1]) != "test":
+    # What follows the last test cannot change a mark, and with no answer nothing can.
+    while code and not (rebuilt.answers and _role(code[-1]) == "test"):
         code.pop()
     folder = path.absolute().parent
-    run = partial(run_cells, limits=limits, sandbox=False, folder=folder)
-    results, rescues = run_rebuilt(rebuilt, code, run)
+    run = partial(run_cells, sandbox=False, folder=folder)
+    results, rescues = run_rebuilt(rebuilt, code, run) if code else ({}, [])
     ran = [results[cell.id] for cell in code]
 
     graded = [
@@ -74,7 +90,7 @@ def check_notebook(path: Path, limits: Limits | None = None) -> Report:
     marks = [_mark(cell, rebuilt, results) for cell in graded]
     notes = rebuilt.repairs + rescues + _other_failures(code, ran)
     notes += _import_problems(code, ran, folder)
-    return Report(assignment, marks, notes)
+    return Report(assignment, marks, notes, bool(rebuilt.answers))
 
 
 def _recognise(saved: NotebookNode, name: str) -> tuple[str, Rebuilt]:
@@ -85,10 +101,8 @@ def _recognise(saved: NotebookNode, name: str) -> tuple[str, Rebuilt]:
     }
     assignment = max(candidates, key=lambda each: candidates[each].recognised)
     if not candidates[assignment].recognised:
-        raise UserError(
-            f"{name} is not one of the course's exercise notebooks. "
-            "Get those with: tenarms start DIR"
-        )
+        cause = "is not one of the course's exercise notebooks. Get those with: tenarms start DIR"
+        raise NotAnExercise(name, cause)
     return assignment, candidates[assignment]
 
 
@@ -99,13 +113,13 @@ def _mark(cell: NotebookNode, rebuilt: Rebuilt, results: dict[str, CellResult]) 
     if _role(cell) != "test":
         return Mark(title, points, Verdict.WRITTEN if answered else Verdict.UNWRITTEN, True)
     key_is_hidden = task in all_tasks() and all_tasks()[task].key_is_hidden
-    test = results[cell.id]
+    test = results.get(cell.id)
+    if test is None or (test.outcome != "ok" and not answered):
+        return Mark(title, points, Verdict.BLANK, key_is_hidden)
     if test.outcome == "ok":
         return Mark(
             title, points, Verdict.CHOSEN if key_is_hidden else Verdict.PASSED, key_is_hidden
         )
-    if not answered:
-        return Mark(title, points, Verdict.BLANK, key_is_hidden)
     message = test.message
     answer = results.get(f"{task}-answer")
     if answer is not None and answer.outcome != "ok":
@@ -113,13 +127,6 @@ def _mark(cell: NotebookNode, rebuilt: Rebuilt, results: dict[str, CellResult]) 
             f"The answer's cell failed:\n{_with_lines(answer)}\nThen its check said:\n{message}"
         )
     return Mark(title, points, Verdict.FAILED, key_is_hidden, message)
-
-
-def task_title(notebook: NotebookNode, task: str) -> str:
-    """The heading of a task's prompt, or else its name."""
-    prompts = (cell.source for cell in notebook.cells if cell.id == f"{task}-prompt")
-    heading = re.match(r"#+ +(.+)", next(prompts, ""))
-    return heading[1] if heading else task
 
 
 def _other_failures(code: list[NotebookNode], ran: list[CellResult]) -> list[str]:

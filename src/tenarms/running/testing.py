@@ -1,6 +1,7 @@
 """Run test cells beside a student's code, out of reach of what that code has redefined."""
 
 import builtins
+import gc
 import sys
 from operator import attrgetter, is_
 from types import CodeType, FunctionType, ModuleType
@@ -38,6 +39,7 @@ class Tester:
                 self._remember(module, seen)
             else:
                 self._namespaces.append(_Namespace(module, may_grow=True))
+        self._function_parts = gc.get_referents(*self._functions)
         self._code: CodeType | SyntaxError = compile("", "<test>", "exec")
         self._made_by_tests: dict[str, Any] = {}
 
@@ -75,6 +77,9 @@ class Tester:
         builtins.__dict__.update(self._builtins)
         sys.modules.update(self._modules)
         swapped = any([namespace.restore() for namespace in self._namespaces])  # noqa: C419
+        # One call shows that no function has changed. Each attribute would wake the audit hook.
+        if all(map(is_, gc.get_referents(*self._functions), self._function_parts)):
+            return swapped
         for function, behaviour in self._functions.items():
             if _behaviour(function) != behaviour:
                 function.__code__, function.__defaults__, function.__kwdefaults__ = behaviour

@@ -9,8 +9,8 @@ from tenarms.errors import UserError
 from tenarms.grading.course import Course
 from tenarms.grading.downloads.platforms import SAMPLE_MARK
 from tenarms.grading.files import replace_file
+from tenarms.grading.report.figures import summarise
 from tenarms.grading.report.spreadsheet import grades_csv
-from tenarms.grading.report.summary import summarise
 from tenarms.grading.results import Result
 
 

@@ -47,6 +47,13 @@ def slots_of(release: NotebookNode) -> list[Slot]:
     ]
 
 
+def task_title(release: NotebookNode, task: str) -> str:
+    """The heading of a task's prompt, or else its name."""
+    prompts = (cell.source for cell in release.cells if cell.id == f"{task}-prompt")
+    heading = re.match(r"#+ +(.+)", next(prompts, ""))
+    return heading[1] if heading else task
+
+
 def match(slots: list[Slot], submission: NotebookNode) -> list[Saved]:
     """Match by grade id, then by cell id, then by content."""
     by_grade_id = {slot.grade_id: slot for slot in slots if slot.grade_id}

@@ -157,7 +157,7 @@ def without_leftovers(source: str, name: str, stub: str) -> str:
     if tree is None:
         return source
     leftovers = [each for each in _definitions(source, name) if _is_stub(each, name, stub)]
-    for node in ast.walk(tree):
+    for node in ast.walk(tree) if "NotImplementedError" in source else ():
         block = getattr(node, "body", None)
         # With no work beside it, it is meant. After a `return`, it does no harm.
         if isinstance(block, list) and _work(node):
@@ -214,12 +214,16 @@ def _is_stub(definition: ast.stmt, name: str, stub: str) -> bool:
         return isinstance(definition.value, ast.Constant) and definition.value.value is ...
     if not isinstance(definition, ast.FunctionDef | ast.ClassDef):
         return False
-    return not _work(definition) or _work(definition) in map(_work, _definitions(stub, name))
+    work = _work(definition)
+    return not work or any(
+        len(work) == len(given) and list(map(ast.dump, work)) == list(map(ast.dump, given))
+        for given in map(_work, _definitions(stub, name))
+    )
 
 
-def _work(definition: ast.AST) -> list[str]:
-    body = getattr(definition, "body", [])
-    return [ast.dump(node) for node in body if not (_is_filler(node) or _is_raise(node))]
+def _work(owner: ast.AST) -> list[ast.stmt]:
+    body = getattr(owner, "body", [])
+    return [node for node in body if not (_is_filler(node) or _is_raise(node))]
 
 
 def _is_filler(node: ast.AST) -> bool:
