@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := $(CURDIR)/.venv/bin
 export PATH := $(BIN):$(PATH)
 
-.PHONY: book preview test test-site test-code test-install lint lock clean
+.PHONY: book preview test test-site test-pages test-lite test-code test-install lint lock clean
 
 # Sphinx warns about a page only as it reads it, so after a failed build it must read them all again.
 book: .venv/.ready node_modules/.ready
@@ -13,19 +13,24 @@ book: .venv/.ready node_modules/.ready
 preview: book
 	$(BIN)/python -m http.server --bind 127.0.0.1 --directory _build/html 8000
 
-# Much of the site's build uses one core, so the tests that don't need the site run beside it.
+# The site's build and the browser leave a core idle at times, so the other tests run beside them.
 test: .venv/.ready node_modules/.ready
-	$(MAKE) --jobs 2 test-site test-code
+	$(BIN)/python -m compileall -q src
+	$(MAKE) --jobs 3 test-site test-code
 
-PYTEST := $(BIN)/pytest --quiet --numprocesses auto --dist loadfile
+test-site: test-pages test-lite
 
-test-site: book
-	$(PYTEST) tests/site tests/lite
+# One process each: a second would spend more on starting its own browser than it saved.
+test-pages: book
+	$(BIN)/pytest --quiet tests/site
+
+test-lite: book
+	$(BIN)/pytest --quiet tests/lite
 
 test-code: .venv/.ready node_modules/.ready
 	$(BIN)/python -m tests.course.prepare_nbval _build/nbval
-	$(PYTEST) --nbval-lax --nbval-current-env --ignore tests/site --ignore tests/lite \
-		tests _build/nbval solutions
+	$(BIN)/pytest --quiet --numprocesses auto --dist loadfile --nbval-lax --nbval-current-env \
+		--ignore tests/site --ignore tests/lite tests _build/nbval solutions
 
 # Slow, and needs the package index: each line installs into an empty environment.
 OLDEST_PYTHON ?= 3.11
@@ -41,9 +46,11 @@ lint: .venv/.ready
 	ruff format --check .
 	mypy
 
+# Without rfc3987-syntax, which nothing here needs, every import of nbformat takes a second less.
 lock: .venv/.ready
 	uv pip compile --quiet --universal --python-version 3.11 --all-extras --group dev \
-		--no-header --no-annotate pyproject.toml --output-file requirements.lock
+		--no-emit-package rfc3987-syntax --no-header --no-annotate \
+		pyproject.toml --output-file requirements.lock
 	uv pip compile --quiet --python-version 3.14 --python-platform wasm32-pyemscripten_2026_0 \
 		--only-binary :all: --generate-hashes --no-header --no-annotate \
 		web/lite/requirements.in --output-file web/lite/requirements.lock
@@ -56,7 +63,7 @@ clean:
 	$(BIN)/pip install --quiet --constraint requirements.lock uv
 
 .venv/.ready: requirements.lock pyproject.toml | .venv/bin/uv
-	$(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode -r requirements.lock
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --no-deps --compile-bytecode -r requirements.lock
 	$(BIN)/uv pip install --quiet --python $(BIN)/python --no-deps --no-build-isolation --editable .
 	touch $@
 

@@ -75,6 +75,7 @@ sphinx:
     html_static_path: [web/static]
     html_css_files: [css/tokens.css, css/frame.css, css/article.css, css/live.css]
     html_js_files:
+      - [js/address.mjs, {type: module}]
       - [js/scrollers.mjs, {type: module}]
     html_use_index: false
     html_domain_indices: false

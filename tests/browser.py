@@ -19,6 +19,12 @@ from playwright.sync_api import Page, sync_playwright
 
 # As on GitHub Pages, the site is not at the root, so a link that starts with / is broken.
 SUB_PATH = "/course/"
+FLAGS = [
+    # Blocking with Playwright's routes instead would switch off the browser's caches.
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    "--no-proxy-server",
+    "--disable-gpu",
+]
 
 
 @contextmanager
@@ -28,7 +34,7 @@ def chromium():
         path = shutil.which("chromium") or shutil.which("chromium-browser")
         if path is None and not Path(playwright.chromium.executable_path).exists():
             subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"], check=True)
-        with playwright.chromium.launch(executable_path=path) as browser:
+        with playwright.chromium.launch(executable_path=path, args=FLAGS) as browser:
             yield browser
 
 
@@ -40,6 +46,11 @@ class SubPathHandler(SimpleHTTPRequestHandler):
 
     def translate_path(self, path):
         return super().translate_path(path.removeprefix(SUB_PATH.rstrip("/")))
+
+    def end_headers(self):
+        if urlsplit(self.path).path.endswith((".ipynb", ".json")):  # Tests change these.
+            self.send_header("Cache-Control", "no-store")
+        super().end_headers()
 
     def log_message(self, *arguments):
         pass
@@ -71,10 +82,7 @@ class Tab:
 
 def is_outside(url):
     address = urlsplit(url)
-    return address.scheme in ("http", "https") and address.hostname not in (
-        "127.0.0.1",
-        "localhost",
-    )
+    return address.scheme in ("http", "https") and address.hostname != "127.0.0.1"
 
 
 @contextmanager
@@ -83,15 +91,15 @@ def visit(browser, url, **options):
     with browser.new_context(**options) as context:
         tab = Tab(context.new_page())
 
-        def block(route):
-            tab.outside_requests.append(route.request.url)
-            route.abort()
+        def note_outside(request):
+            if is_outside(request.url):
+                tab.outside_requests.append(request.url)
 
         def note_missing(response):
             if response.status >= 400:
                 tab.missing.append(response.url)
 
-        context.route(is_outside, block)
+        context.on("request", note_outside)
         context.on("response", note_missing)
         tab.page.on("pageerror", lambda error: tab.errors.append(str(error)))
         tab.page.goto(url)

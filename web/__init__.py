@@ -2,7 +2,7 @@
 
 from sphinx.application import Sphinx
 
-from web.fingerprint import WEB, fingerprint
+from web.cache import WEB, fingerprint
 
 PARTS = ("execution", "assets", "maths", "folds", "buttons", "lessons", "live")
 

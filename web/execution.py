@@ -19,22 +19,24 @@ from nbformat import NotebookNode
 from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.environment import BuildEnvironment
-from sphinx.errors import ExtensionError
 from sphinx.util import logging
 
-from web.fingerprint import WEB, simulator_cache
-from web.images import lighten
+from web.cache import WEB, cached, simulator_files
+from web.images import QUICK_PNG, lighten
 
 logger = logging.getLogger(__name__)
 
-KERNEL_ARGUMENTS = ["--InlineBackend.figure_formats=retina"]
+KERNEL_ARGUMENTS = [
+    "--InlineBackend.figure_formats=retina",
+    f"--InlineBackend.print_figure_kwargs={dict(bbox_inches='tight', pil_kwargs=QUICK_PNG)}",
+]
 KERNEL_ENVIRONMENT = {"TQDM_DISABLE": "1", "OPENBLAS_NUM_THREADS": "1"}
 
 
 def choose_cache(app: Sphinx, config: Config) -> None:
     """Name the cache after the simulator. Sphinx rereads every page when the name changes."""
     parent = Path(app.outdir).parent / "executed"
-    cache = simulator_cache(parent, [WEB / "execution.py", WEB / "images.py"])
+    cache = cached(parent, [*simulator_files(), WEB / "execution.py", WEB / "images.py"])
     config.nb_execution_cache_path = str(cache)
 
 
@@ -82,7 +84,7 @@ def fill_cache(app: Sphinx, sources: dict[str, str]) -> None:
                 cache.cache_notebook_bundle(bundle, check_validity=False, overwrite=True)
                 logger.info("ran %s", docname)
     if failures:
-        raise ExtensionError("\n".join(failures))
+        raise SystemExit("\n".join(failures))  # Any other error is buried in two tracebacks.
 
 
 def run_all(app: Sphinx, env: BuildEnvironment, docnames: list[str]) -> None:

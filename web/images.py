@@ -4,6 +4,8 @@ import io
 
 from PIL import Image
 
+QUICK_PNG = {"compress_level": 1}  # For a plot that is about to be lightened.
+
 
 def lighten(png: bytes) -> bytes:
     """The same plot on white, in 256 colours: about a third of the bytes."""

@@ -9,71 +9,80 @@ from pathlib import Path
 from typing import Any
 
 import nbformat
-from bs4 import BeautifulSoup, Tag
-from markdownify import MarkdownConverter
 from myst_nb.core.read import read_myst_markdown_notebook
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from sphinx.application import Sphinx
+from turbohtml import Element, Markdown, parse_fragment
 
 from web.buttons import chapter_name, lesson_path
 
 CODE_CELL = "\N{OBJECT REPLACEMENT CHARACTER}"
-ONLY_ON_THE_SITE = ".headerlink, .buttons, .sd-summary-state-marker"
+ONLY_ON_THE_SITE = ".headerlink, .buttons, .sd-summary-state-marker, .katex-html"
 
 
-def tex(math: Tag) -> str:
-    return " ".join(math.select("annotation")[0].get_text().split())
-
-
-def language(pre: Tag) -> str:
-    block = pre.find_parent(class_=re.compile("^highlight-"))
-    return block["class"][0].removeprefix("highlight-") if block else ""
+def tex(math: Element) -> str:
+    return " ".join(math.select("annotation")[0].text.split())
 
 
 def quoted(text: str) -> str:
-    return "\n\n" + re.sub(r"(?m)^", "> ", text.strip()) + "\n\n"
+    return re.sub(r"(?m)^", "> ", text)
 
 
-class JupyterMarkdown(MarkdownConverter):
-    """Markdown that Jupyter and Colab both show well, with a marker for each code cell."""
+def paragraph(element: Element, text: str) -> str:
+    return f"**{text}**" if element.has_class("admonition-title") else text
 
-    def convert_a(self, el: Tag, text: str, parent_tags: set[str]) -> str:
-        # A notebook does not know where the site is, so only outside links survive.
-        return f"[{text}]({el['href']})" if str(el.get("href")).startswith("http") else text
 
-    def convert_span(self, el: Tag, text: str, parent_tags: set[str]) -> str:
-        return f"${tex(el)}$" if el.css.match(".math") else text
+def link(element: Element, text: str) -> str:
+    # A notebook does not know where the site is, so only outside links survive.
+    return f"[{text}]({element.attr('href')})" if element.matches("[href^=http]") else text
 
-    def convert_p(self, el: Tag, text: str, parent_tags: set[str]) -> str:
-        if el.css.match(".admonition-title"):
-            text = f"**{' '.join(text.split())}**"
-        return super().convert_p(el, text, parent_tags)  # type: ignore[misc]
 
-    def convert_div(self, el: Tag, text: str, parent_tags: set[str]) -> str:
-        if el.css.match(".math"):
-            numbers = "".join(rf" \qquad {number.get_text()}" for number in el.select(".eqno"))
-            return f"\n\n$${tex(el)}{numbers}$$\n\n"
-        if el.css.match(".cell"):
-            captions = [self.process_tag(caption) for caption in el.select("figcaption")]  # type: ignore[attr-defined]
-            return CODE_CELL + "".join(captions)
-        if el.css.match(".admonition") and CODE_CELL not in text:
-            return quoted(text)
-        return f"\n\n{text.strip()}\n\n"
+def span(element: Element, text: str) -> str:
+    return f"${tex(element)}$" if element.has_class("math") else text
 
-    def convert_figure(self, el: Tag, text: str, parent_tags: set[str]) -> str:
-        if not el.css.match(".live"):
-            return text
-        caption = self.process_tag(el.select("figcaption")[0])  # type: ignore[attr-defined]
-        return quoted(f"{caption.strip()} *(This figure is interactive: see the course site.)*")
 
-    def convert_summary(self, el: Tag, text: str, parent_tags: set[str]) -> str:
-        return ""
+def division(element: Element, text: str) -> str:
+    if element.has_class("math"):
+        numbers = "".join(rf" \qquad {number.text}" for number in element.select(".eqno"))
+        return f"$${tex(element)}{numbers}$$"
+    if element.has_class("cell"):
+        return CODE_CELL + caption(element)
+    if language := re.match(r"highlight-(\w+)", element.attr("class") or ""):
+        return text.replace("```", f"```{language[1]}", 1)
+    if element.has_class("admonition") and CODE_CELL not in text:
+        return quoted(text)
+    return text
 
-    def convert_details(self, el: Tag, text: str, parent_tags: set[str]) -> str:
-        title = el.select("summary")[0].get_text().strip()
-        if CODE_CELL in text:  # A fold cannot span cells.
-            return f"\n\n**{title}**\n\n{text.strip()}\n\n"
-        return f"\n\n<details><summary>{title}</summary>\n\n{text.strip()}\n\n</details>\n\n"
+
+def caption(figure: Element) -> str:
+    return "".join(part.to_markdown(FOR_JUPYTER) for part in figure.select("figcaption > p"))
+
+
+def figure(element: Element, text: str) -> str:
+    if element.has_class("live"):
+        return quoted(f"{caption(element)} *(This figure is interactive: see the course site.)*")
+    return text
+
+
+def fold(element: Element, text: str) -> str:
+    title = element.select("summary")[0].text.strip()
+    if CODE_CELL in text:  # A fold cannot span cells.
+        return f"**{title}**\n\n{text}"
+    return f"<details><summary>{title}</summary>\n\n{text}\n\n</details>"
+
+
+# Markdown that Jupyter and Colab both show well, with a marker for each code cell.
+FOR_JUPYTER = Markdown(
+    converters={
+        "p": paragraph,
+        "a": link,
+        "span": span,
+        "div": division,
+        "figure": figure,
+        "details": fold,
+        "summary": lambda element, text: "",
+    }
+)
 
 
 def lesson(source: str, html: str) -> nbformat.NotebookNode:
@@ -84,14 +93,12 @@ def lesson(source: str, html: str) -> nbformat.NotebookNode:
         for cell in chapter.cells
         if cell.cell_type == "code" and "remove-cell" not in cell.metadata.get("tags", [])
     ]
-    page = BeautifulSoup(html, "html.parser")
-    for element in page.select(ONLY_ON_THE_SITE):
-        element.decompose()
-    converter = JupyterMarkdown(heading_style="atx", bullets="-", code_language_callback=language)
+    page = parse_fragment(html)
+    page.remove(ONLY_ON_THE_SITE)
 
     cells = []
     for prose, program in zip(
-        converter.convert_soup(page).split(CODE_CELL), [*code, ""], strict=True
+        page.to_markdown(FOR_JUPYTER).split(CODE_CELL), [*code, ""], strict=True
     ):
         cells += [new_markdown_cell(part.strip()) for part in re.split(r"\n\n(?=## )", prose)]
         cells.append(new_code_cell(program))

@@ -6,7 +6,8 @@ import pytest
 from tests.browser import Server, Tab, chromium, serve, visit
 from tests.grading.helpers import NAME
 from tests.lite.mock_distribution import mock_distribution
-from tests.lite.notebook_page import SITE, NotebookPage, address
+from tests.lite.notebook_page import NotebookPage, address
+from tests.site.pages import SITE
 
 
 @dataclass
@@ -18,9 +19,12 @@ class Lite:
     notebook: NotebookPage
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def lite(tmp_path_factory):
-    """An exercise, open in a copy of the site. No request may leave the machine or go missing."""
+    """An exercise, open in a copy of the site. No request may leave the machine or go missing.
+
+    Python takes long to start, so all the tests share this one.
+    """
     folder = tmp_path_factory.mktemp("site")
     with (
         mock_distribution(SITE, folder) as distribution,
@@ -29,7 +33,7 @@ def lite(tmp_path_factory):
         visit(browser, address(url, NAME)) as tab,
     ):
         notebook = NotebookPage(tab.page)
-        notebook.wait_for_python()
+        notebook.execute("")
         assert distribution.requests == []
         yield Lite(folder, url, distribution, tab, notebook)
     assert (tab.outside_requests, tab.errors) == ([], [])

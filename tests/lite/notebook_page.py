@@ -1,18 +1,15 @@
 """Drives a notebook in JupyterLite."""
 
-import os
 import re
 from dataclasses import dataclass
-from pathlib import Path
 
 from playwright.sync_api import Page
 
-ROOT = Path(__file__).parents[2]
-SITE = Path(os.environ.get("TENARMS_SITE", ROOT / "_build/html"))
 PATIENCE = 180_000  # ms; Python starts slowly on a busy machine
 PANEL = "window.jupyterapp?.shell.currentWidget"
 
 EXECUTE = f"""async code => {{
+    await {PANEL}.sessionContext.ready;
     const future = {PANEL}.sessionContext.session.kernel.requestExecute({{code}});
     const result = {{printed: "", shown: [], error: ""}};
     future.onIOPub = ({{content}}) => {{
@@ -44,10 +41,6 @@ class NotebookPage:
 
     def wait_until(self, condition):
         self.page.wait_for_function(f"{PANEL}?.{condition}", polling=100)
-
-    def wait_for_python(self):
-        self.wait_until("sessionContext.session?.kernel")
-        self.execute("")
 
     def execute(self, code):
         """Run `code` in the notebook's kernel, as a cell would."""

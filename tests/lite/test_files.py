@@ -1,4 +1,4 @@
-"""What the build puts in lite/ and wheels/, and what the set-up page says of it."""
+"""What the build puts in lite/ and wheels/."""
 
 import hashlib
 import json
@@ -9,10 +9,8 @@ import pytest
 
 from tenarms.running.notebook_file import read_notebook
 from tenarms.running.rebuild import rebuild
-from tests.browser import chromium, serve, visit
 from tests.lite.mock_distribution import LOCK
-from tests.lite.notebook_page import ROOT, SITE
-from web.lite.cache import cached
+from tests.site.pages import ROOT, SITE
 
 EXERCISES = sorted(ROOT.glob("exercises/*/*.ipynb"))
 
@@ -56,24 +54,3 @@ def test_only_matplotlib_and_its_needs_come_from_pyodides_distribution():
         else:
             hosted = (SITE / LOCK).parent / package["file_name"]
             assert package["sha256"] == hashlib.sha256(hosted.read_bytes()).hexdigest()
-
-
-def test_the_set_up_page_names_the_wheel_where_it_is_served():
-    (wheel,) = SITE.glob("wheels/*")
-    page = "chapters/setup.html"
-    with serve(SITE) as url, chromium() as browser, visit(browser, url + page) as tab:
-        text = tab.page.locator("article").inner_text()
-    assert text.count(f"{url}wheels/{wheel.name}") == 2 and "SITE" not in text
-    assert set(re.findall(r"tenarms-\S+\.whl", text)) == {wheel.name}
-
-
-def test_an_interrupted_step_is_done_again_and_a_finished_one_is_not(tmp_path):
-    def interrupted(folder):
-        folder.mkdir()
-        raise OSError("no space left")
-
-    with pytest.raises(OSError, match="no space"):
-        cached(tmp_path / "cache", "key", interrupted)
-    folder = cached(tmp_path / "cache", "key", lambda new: (new / "whole").mkdir(parents=True))
-    assert cached(tmp_path / "cache", "key", interrupted) == folder
-    assert (folder / "whole").exists()

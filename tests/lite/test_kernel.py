@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.lite.notebook_page import ROOT
+from tests.site.pages import ROOT
 
 SOLUTIONS = sorted(ROOT.glob("solutions/*/*.ipynb"))
 PLOT = """

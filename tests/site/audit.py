@@ -1,6 +1,7 @@
 """Measurements of an open page."""
 
 import gzip
+from functools import cache
 from urllib.parse import urlsplit
 
 from tests.browser import SUB_PATH
@@ -8,8 +9,6 @@ from tests.site.pages import ROOT, SITE
 
 AXE = ROOT / "node_modules/axe-core/axe.min.js"
 WCAG_A_AND_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
-# What the colour scheme or the width can change, once everything else has passed.
-LOOKS = ["color-contrast", "link-in-text-block", "scrollable-region-focusable", "target-size"]
 
 # Most of a chapter's elements are pieces of formulas, or of code in a colour already seen.
 # Without them axe is several times as fast, and every box keeps its size.
@@ -61,13 +60,13 @@ def settle(page):
     )
 
 
-def violations(page, rules=WCAG_A_AND_AA):
+def violations(page):
     if not page.evaluate("'axe' in window"):
         settle(page)
         page.evaluate(THIN_OUT)
         page.add_script_tag(path=AXE)
     settle(page)
-    return page.evaluate(RUN_AXE, rules)
+    return page.evaluate(RUN_AXE, WCAG_A_AND_AA)
 
 
 def sticking_out(page):
@@ -81,5 +80,6 @@ def loaded_files(page):
     return {urlsplit(url).path.removeprefix(SUB_PATH) for url in [page.url, *urls]}
 
 
-def gzipped_size(files):
-    return sum(len(gzip.compress((SITE / file).read_bytes(), 6)) for file in files)
+@cache
+def gzipped_size(file):
+    return len(gzip.compress((SITE / file).read_bytes(), 6))

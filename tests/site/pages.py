@@ -5,7 +5,7 @@ import re
 from functools import cache
 from pathlib import Path
 
-from bs4 import BeautifulSoup
+import turbohtml
 
 ROOT = Path(__file__).parents[2]
 SITE = ROOT / "_build" / "html"
@@ -15,15 +15,13 @@ CHAPTERS = [page.removeprefix("chapters/") for page in PAGES if re.search(r"/\d\
 
 @cache
 def parsed(page):
-    return BeautifulSoup((SITE / f"{page}.html").read_text(encoding="utf-8"), "html.parser")
+    return turbohtml.parse((SITE / f"{page}.html").read_text(encoding="utf-8"))
 
 
 @cache
 def live_data(name):
     """The data of a live figure, as the chapter that shows it hands it to the browser."""
-    pattern = rf'id="live-{name}".*?<script type="application/json"[^>]*>(.*?)</script>'
     for chapter in CHAPTERS:
-        html = (SITE / f"chapters/{chapter}.html").read_text(encoding="utf-8")
-        if match := re.search(pattern, html, re.DOTALL):
-            return json.loads(match[1])
+        for script in parsed(f"chapters/{chapter}").select(f"#live-{name} > script"):
+            return json.loads(script.text)
     raise LookupError(f"no chapter shows the live figure {name}")

@@ -10,6 +10,7 @@ import pytest
 import yaml
 
 from tests.site.pages import ROOT
+from web.cache import TOOLING, cached
 
 SECRET = "planted-secret"
 PRIVATE = [
@@ -47,6 +48,10 @@ def write(path, text):
     path.write_text(text, encoding="utf-8")
 
 
+def append(path, line):
+    write(path, f"{path.read_text(encoding='utf-8')}\n{line}\n")
+
+
 @pytest.fixture
 def book(tmp_path):
     for name in ("web", "src", "references"):
@@ -67,14 +72,16 @@ def book(tmp_path):
         FRONT + CHAPTER.replace("LOG", repr(str(tmp_path / "runs"))),
     )
     write(tmp_path / "exercises/01-one/01-one.ipynb", "{}")
+    for name in PRIVATE:
+        write(tmp_path / name, SECRET)
     return tmp_path
 
 
-def build(book):
+def build(book, passes=True):
     set_up = ["--old-file=.venv/.ready", "--old-file=node_modules/.ready"]
     command = ["make", "book", f"BIN={Path(sys.executable).parent}", *set_up]
     environment = os.environ | {"PYTHONPATH": str(book / "src")}
-    return subprocess.run(
+    make = subprocess.run(
         command,
         cwd=book,
         env=environment,
@@ -82,41 +89,54 @@ def build(book):
         stderr=subprocess.STDOUT,
         text=True,
     )
+    assert (make.returncode == 0) == passes, make.stdout
+    return make.stdout
 
 
-def test_a_build_keeps_secrets_and_runs_again_only_what_is_stale(book):
-    for name in PRIVATE:
-        write(book / name, SECRET)
-    site, page = book / "_build/html", book / "_build/html/chapters/01-one.html"
+def test_a_build_runs_only_what_is_stale_stops_at_mistakes_and_keeps_secrets(book):
+    """One sitting of an author, since each build takes seconds to start."""
+    chapter, page = book / "chapters/01-one.md", book / "_build/html/chapters/01-one.html"
 
-    def build_and_count_runs():
-        result = build(book)
-        assert result.returncode == 0, result.stdout
+    def runs():
         return len((book / "runs").read_text().split())
 
-    assert build_and_count_runs() == 1
-    files = [file for file in site.rglob("*") if file.is_file()]
+    # A warning fails the build.
+    write(book / "index.md", "# Home\n```{live} ucb-d\n```")
+    assert "no live figure 'ucb-d'" in build(book, passes=False)
+    assert runs() == 1
+
+    # It is given again though its page has not changed. Bad TeX stops the build too.
+    good = chapter.read_text()
+    append(chapter, "$\\nosuchmacro$")
+    output = build(book, passes=False)
+    assert "no live figure 'ucb-d'" in output and "nosuchmacro" in output
+
+    # Neither prose nor the grader's code can change what a chapter computes.
+    write(book / "index.md", "# Home")
+    write(chapter, good + "\nA new sentence.\n")
+    for part in TOOLING:
+        append(book / "src/tenarms" / part / "__init__.py", "# An edit.")
+    build(book)
+    assert runs() == 1 and "A new sentence." in page.read_text(encoding="utf-8")
+    files = [file for file in (book / "_build/html").rglob("*") if file.is_file()]
     assert not [file for file in files if SECRET.encode() in file.read_bytes()]
 
-    with (book / "chapters/01-one.md").open("a") as chapter:
-        chapter.write("\nA new sentence.\n")
-    assert build_and_count_runs() == 1
-    assert "A new sentence." in page.read_text(encoding="utf-8")
+    # The simulator can, in the cell and in the live figure.
+    append(book / "src/tenarms/plots/__init__.py", 'PALETTE["UCB"] = "#123456"')
+    build(book)
+    assert runs() == 2 and page.read_text(encoding="utf-8").count("#123456") == 2
 
-    with (book / "src/tenarms/plots.py").open("a") as plots:
-        plots.write('\nPALETTE["UCB"] = "#123456"\n')
-    assert build_and_count_runs() == 2
-    assert page.read_text(encoding="utf-8").count("#123456") == 2  # The cell and the live figure.
+    write(chapter, FRONT + "```{code-cell}\nassert 0, 'false' + ' claim'\n```")
+    assert "false claim" in build(book, passes=False)
 
 
-def test_an_authors_mistakes_stop_every_build_until_they_are_mended(book):
-    def fails_with(text):
-        write(book / "chapters/01-one.md", text)
-        result = build(book)
-        assert result.returncode != 0
-        return result.stdout
+def test_an_interrupted_step_is_done_again_and_a_finished_one_is_not(tmp_path):
+    def interrupted(folder):
+        folder.mkdir()
+        raise OSError("no space left")
 
-    assert "no live figure 'ucb-d'" in fails_with("# One\n```{live} ucb-d\n```")
-    assert "no live figure 'ucb-d'" in build(book).stdout
-    assert "nosuchmacro" in fails_with("# One\n$\\nosuchmacro$")
-    assert "false claim" in fails_with(FRONT + "```{code-cell}\nassert 0, 'false' + ' claim'\n```")
+    with pytest.raises(OSError, match="no space"):
+        cached(tmp_path / "cache", [], interrupted)
+    folder = cached(tmp_path / "cache", [], lambda new: (new / "whole").mkdir(parents=True))
+    assert cached(tmp_path / "cache", [], interrupted) == folder
+    assert (folder / "whole").exists()

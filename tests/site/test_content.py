@@ -11,11 +11,10 @@ from tests.site.pages import CHAPTERS, PAGES, ROOT, SITE, parsed
 
 
 def test_every_link_leads_to_a_file_and_an_anchor():
-    anchors = {f"{page}.html": {tag["id"] for tag in parsed(page).select("[id]")} for page in PAGES}
+    anchors = {f"{page}.html": set(parsed(page).xpath("//@id")) for page in PAGES}
     broken = []
     for page in PAGES:
-        for tag in parsed(page).select("[href], [src]"):
-            link = tag.get("href") or tag.get("src")
+        for link in parsed(page).xpath("//@href | //@src"):
             target = urlsplit(urljoin(f"{page}.html", link))
             if target.scheme:
                 continue
@@ -35,23 +34,21 @@ def test_no_page_is_left_out_of_the_tests():
 
 @pytest.mark.parametrize("name", CHAPTERS)
 def test_chapter_is_complete(name):
-    article, number = parsed(f"chapters/{name}").article, int(name[:2])
-    assert article.h1.get_text().startswith(f"{number}. ")
+    article, number = parsed(f"chapters/{name}").select_one("article"), int(name[:2])
+    assert article.select_one("h1").text.startswith(f"{number}. ")
 
     problems = article.select(".exercise")
     assert len(problems) >= 4
     for index, problem in enumerate(problems, 1):
-        assert problem["id"] == f"problem-{number}-{index}"
-        assert (
-            problem.select_one(".caption-number").get_text().strip() == f"Problem {number}.{index}"
-        )
-        assert problem.select(".graded-twin a")[0]["href"].endswith(f"?path={name}.ipynb")
-        hint, solution = problem.find_next_siblings("details", limit=2)
-        assert hint.summary.get_text().strip().startswith("Hint")
-        assert solution.summary.get_text().strip() == "Solution"
-        assert not hint.has_attr("open") and not solution.has_attr("open")
+        assert problem.attr("id") == f"problem-{number}-{index}"
+        assert problem.select_one(".caption-number").text.strip() == f"Problem {number}.{index}"
+        assert problem.select(".graded-twin a")[0].attr("href").endswith(f"?path={name}.ipynb")
+        hint, solution = problem.xpath("following-sibling::details")[:2]
+        assert hint.select_one("summary").text.strip().startswith("Hint")
+        assert solution.select_one("summary").text.strip() == "Solution"
+        assert not hint.matches("[open]") and not solution.matches("[open]")
 
-    solve, exercise, lesson = (link["href"] for link in article.select_one(".buttons").select("a"))
+    solve, exercise, lesson = article.select_one(".buttons").xpath("a/@href")
     assert solve == f"../lite/notebooks/index.html?path={name}.ipynb"
     released = ROOT / "exercises" / name / f"{name}.ipynb"
     assert (SITE / "chapters" / exercise).read_bytes() == released.read_bytes()
@@ -60,13 +57,18 @@ def test_chapter_is_complete(name):
 
 @pytest.mark.parametrize("page", PAGES)
 def test_outputs_are_clean_and_figures_described(page):
-    article = parsed(page).article
+    article = parsed(page).select_one("article")
     for image in article.select("img"):
-        assert len(image["alt"].split()) >= 8, f"{image['src']} needs alt text with its finding"
+        assert len(image.attr("alt").split()) >= 8, (
+            f"{image.attr('src')} needs alt text with its finding"
+        )
     assert not article.select(".stderr, .traceback, .katex-error, .admonition.dropdown")
-    after_maths = "".join(str(math.next_sibling)[:1] for math in article.select("span.math"))
+    maths = article.select("span.math")
+    after_maths = "".join(
+        math.next_sibling.text[:1] for math in maths if math.next_sibling is not None
+    )
     assert not re.search("[.,]", after_maths), "this punctuation could start a line"
-    printed = "".join(output.get_text() for output in article.select(".cell_output pre"))
+    printed = "".join(output.text for output in article.select(".cell_output pre"))
     assert not re.search(r"%\s*\||<matplotlib|<Figure|Text\(| at 0x", printed)
 
 

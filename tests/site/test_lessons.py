@@ -9,7 +9,7 @@ import nbformat
 import pytest
 
 from tests.site.pages import CHAPTERS, ROOT, SITE, parsed
-from web.fingerprint import TOOLING
+from web.cache import TOOLING
 
 
 def lesson(name):

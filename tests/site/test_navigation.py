@@ -3,6 +3,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.site.pages import SITE
+
 
 @pytest.mark.parametrize(("width", "height"), [(1360, 700), (375, 720)])
 def test_the_landing_page_shows_all_three_ways_in_on_its_first_screen(open_page, width, height):
@@ -54,3 +56,10 @@ def test_folds_and_downloads_work_by_keyboard(open_page):
         with page.expect_download() as download:
             page.get_by_role("link", name=f"Download the {button}").first.press("Enter")
         assert download.value.suggested_filename == f"{file}.ipynb"
+
+
+def test_the_set_up_page_names_the_wheel_where_it_is_served(open_page, site_url):
+    (wheel,) = SITE.glob("wheels/*")
+    text = open_page("chapters/setup").locator("article").inner_text()
+    assert text.count(f"{site_url}wheels/{wheel.name}") == 2 and "SITE" not in text
+    assert set(re.findall(r"tenarms-\S+\.whl", text)) == {wheel.name}

@@ -2,7 +2,6 @@
 
 import shutil
 from pathlib import Path
-from typing import Any
 
 from sphinx.application import Sphinx
 
@@ -28,12 +27,5 @@ def add_to_site(app: Sphinx, error: Exception | None) -> None:
         build(Path(app.srcdir), site, site.parent / ".lite_cache")
 
 
-def fill_in_address(app: Sphinx, page: str, *_: Any) -> None:
-    if page == "chapters/setup":
-        script = Path(__file__).with_name("address.mjs").read_text(encoding="utf-8")
-        app.add_js_file(None, body=script, type="module")
-
-
 def setup(app: Sphinx) -> None:
-    app.connect("html-page-context", fill_in_address)
     app.connect("build-finished", add_to_site)

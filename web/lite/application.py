@@ -11,8 +11,7 @@ from typing import Any
 
 from jupyterlite_pyodide_kernel.constants import PYODIDE_KERNEL_PLUGIN_ID
 
-from web.fingerprint import WEB, fingerprint
-from web.lite.cache import cached
+from web.cache import LOCK, cached
 from web.lite.notebooks import exercises
 from web.lite.wheels import KERNEL_EXTENSION
 
@@ -32,8 +31,7 @@ def application(wheel: Path, kernel: dict[str, Any], cache: Path) -> Path:
         path.write_text(json.dumps(config), encoding="utf-8")
 
         inputs = [file for file in source.rglob("*") if file.is_file()]
-        key = fingerprint(inputs) + fingerprint([Path(__file__), WEB.parent / "requirements.lock"])
-        return cached(cache, key, partial(run_jupyterlite, source))
+        return cached(cache, [*inputs, Path(__file__), LOCK], partial(run_jupyterlite, source))
 
 
 def run_jupyterlite(source: Path, output: Path) -> None:

@@ -6,8 +6,7 @@ from pathlib import Path
 
 from hatchling.builders.wheel import WheelBuilder
 
-from web.fingerprint import fingerprint
-from web.lite.cache import cached
+from web.cache import cached
 
 REQUIREMENTS = Path(__file__).with_name("requirements.lock")
 KERNEL_EXTENSION = Path(
@@ -29,7 +28,7 @@ def kernel_wheels() -> list[Path]:
 
 
 def pinned_wheels(cache: Path) -> list[Path]:
-    return sorted(cached(cache, fingerprint([REQUIREMENTS]), download).glob("*.whl"))
+    return sorted(cached(cache, [REQUIREMENTS], download).glob("*.whl"))
 
 
 def download(folder: Path) -> None:

@@ -10,8 +10,8 @@ from sphinx.application import Sphinx
 from sphinx.util.docutils import SphinxDirective
 
 from web.buttons import chapter_name
-from web.fingerprint import WEB, simulator_cache
-from web.images import lighten
+from web.cache import WEB, cached, simulator_files
+from web.images import QUICK_PNG, lighten
 from web.live.catalogue import FIGURES
 
 
@@ -23,7 +23,7 @@ def compute(name: str, folder: Path) -> tuple[str, Path]:
 
         plt.switch_backend("agg")
         data, png = FIGURES[name].data(), io.BytesIO()
-        FIGURES[name].draw(data).savefig(png, dpi=220)
+        FIGURES[name].draw(data).savefig(png, dpi=220, pil_kwargs=QUICK_PNG)
         plt.close()
         picture.write_bytes(lighten(png.getvalue()))
         data_file.write_text(json.dumps(data, separators=(",", ":"), allow_nan=False))
@@ -38,8 +38,8 @@ class Live(SphinxDirective):
         if name not in FIGURES:
             raise self.error(f"There is no live figure {name!r}. There are: {', '.join(FIGURES)}.")
         spec = FIGURES[name]
-        cache = simulator_cache(Path(self.env.app.outdir).parent / "live", WEB.glob("live/*.py"))
-        data, picture = compute(name, cache)
+        inputs = [*simulator_files(), *WEB.glob("live/*.py"), WEB / "images.py"]
+        data, picture = compute(name, cached(Path(self.env.app.outdir).parent / "live", inputs))
         script = f'<script type="application/json" data-kind="{spec.kind}">{data}</script>'
         figure = nodes.figure(
             "",

@@ -31,19 +31,20 @@ FIGURES: dict[str, Knob | StepThrough | Game] = {
         "arm, ε-greedy strays now and then, and UCB tries all ten before it favours the best.",
     ),
     "greedy-noise": Knob(
-        label="Noise (standard deviation)",
-        settings=[0, 0.25, 0.5, 1, 2, 4],
+        label="Noise σ",
+        settings=[0, 0.5, 1, 2, 4],
         start=1,
+        runs=20_000,  # The chapter quotes the true shares, to the nearest point.
         bandit=lambda noise: ta.GaussianBandit(noise=noise),
         agents=lambda _: {"greedy": ta.EpsilonGreedy(0)},
         measures=["optimal", "reward"],
         caption="Taking the noise away does not rescue greedy. With none it keeps the first arm "
-        "that pays more than 0, which is the best arm in only about one problem in four.",
+        "that pays more than 0, which is the best arm in only 23% of problems.",
         alt="Greedy's share of optimal actions levels off below one half at every noise level, and "
         "is lower with no noise than with the testbed's noise of 1.",
     ),
     "epsilon": Knob(
-        label="Exploration rate ε",
+        label="Chance of exploring ε",
         settings=[0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1],
         start=0.1,
         agents=lambda epsilon: {f"ε = {epsilon}": ta.EpsilonGreedy(epsilon)},
@@ -54,7 +55,7 @@ FIGURES: dict[str, Knob | StepThrough | Game] = {
         "with ε = 1 it stays near 0.",
     ),
     "noise": Knob(
-        label="Noise (standard deviation)",
+        label="Noise σ",
         settings=[0, 0.5, 1, 2, 4],
         start=1,
         bandit=lambda noise: ta.GaussianBandit(noise=noise),
@@ -81,7 +82,7 @@ FIGURES: dict[str, Knob | StepThrough | Game] = {
         "α = 0.01 and α = 1 stay clearly below them.",
     ),
     "drift": Knob(
-        label="Drift a step (standard deviation)",
+        label="Drift d",
         settings=[0, 0.01, 0.03, 0.1],
         start=0.03,
         bandit=lambda drift: ta.GaussianBandit(drift=drift),
@@ -97,15 +98,14 @@ FIGURES: dict[str, Knob | StepThrough | Game] = {
         "lead; with a drift of 0.03 or 0.1 they fall far behind the constant step.",
     ),
     "initial": Knob(
-        label="Initial estimate Q₁",
+        label="Starting estimate Q₁",
         settings=[0, 0.5, 1, 2, 5, 10, 20],
         start=5,
         agents=lambda initial: {f"greedy from {initial}": ta.EpsilonGreedy(0, 0.1, initial)},
         against={"ε = 0.1 from 0": ta.EpsilonGreedy(0.1, 0.1)},
-        measures=["optimal", "reward"],
         caption="A higher start buys a longer spell of exploring. Past a start of 1 or 2 that "
         "finds the best arm little more often, and earns less on the way. Both agents use α = 0.1.",
-        alt="The share of optimal actions for three starts. Greedy from 0 ends below ε-greedy; "
+        alt="Average reward for three starts. Greedy from 0 ends below ε-greedy; "
         "from 5 or 20 it begins slowly and then overtakes it.",
     ),
     "ucb-c": Knob(
@@ -135,7 +135,7 @@ FIGURES: dict[str, Knob | StepThrough | Game] = {
         "above the one without in each, and both level off early and low at α = 1.6.",
     ),
     "commit-pulls": Knob(
-        label="Pulls of each arm before committing",
+        label="Pulls of each arm before committing, m",
         settings=[1, 5, 20, 50, 100, 200, 400],
         start=50,
         bandit=lambda _: ta.BernoulliBandit(values=[0.5, 0.6]),
@@ -152,7 +152,7 @@ FIGURES: dict[str, Knob | StepThrough | Game] = {
     "thompson-prior": Knob(
         label="Prior Beta(a, b) of each arm",
         settings=list(PRIORS),
-        start="1, 1",
+        start="1, 3",
         bandit=lambda _: ta.BernoulliBandit(values=[0.9, 0.8, 0.7]),
         agents=lambda prior: {f"Beta({prior})": ta.BetaThompson(*PRIORS[prior])},
         against={"uniform prior": ta.BetaThompson()},
@@ -160,8 +160,8 @@ FIGURES: dict[str, Knob | StepThrough | Game] = {
         caption="Three arms that pay with probability 0.9, 0.8 and 0.7. A gloomy prior is far "
         "worse than a rosy one: the first arm to be tried beats it, and the others are neglected.",
         alt="Total regret for three priors. With Beta(1, 30) it grows almost in a straight line. "
-        "With Beta(100, 1) it bends over and ends under half as high. With the uniform prior it "
-        "flattens out, far lower.",
+        "With Beta(100, 1) it bends over and ends under half as high. With Beta(1, 3), as with "
+        "the uniform prior, it flattens out far lower.",
     ),
     "linucb-bonus": Knob(
         label="Bonus weight c",

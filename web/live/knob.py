@@ -1,4 +1,4 @@
-"""A figure whose slider moves one setting, and shows the curves of 2000 runs for each stop."""
+"""A figure whose slider moves one setting, and shows the curves of many runs for each stop."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -10,7 +10,6 @@ import tenarms as ta
 from tenarms.bandits import Bandit
 from tenarms.results import SCORES, score_cell
 
-RUNS = 2000
 CLOSE_UP = 50  # The reader can zoom in on this many steps, so none of them is thinned out.
 
 
@@ -24,6 +23,7 @@ class Knob:
     agents: Callable[[Any], Mapping[str, ta.Agent]]
     against: Mapping[str, ta.Agent] = field(default_factory=dict)  # These ignore the slider.
     bandit: Callable[[Any], Bandit] = lambda _: ta.GaussianBandit()
+    runs: int = 2000
     steps: int = 1000
     measures: Sequence[str] = ("reward", "optimal")
     caption: str
@@ -38,6 +38,7 @@ class Knob:
             "label": self.label,
             "settings": [str(setting) for setting in self.settings],
             "start": self.settings.index(self.start),
+            "runs": self.runs,
             "steps": steps.tolist(),
             "closeUp": CLOSE_UP,
             "measures": {measure: SCORES[measure] for measure in self.measures},
@@ -51,11 +52,11 @@ class Knob:
             curve = getattr(outcome, measure)
             return {
                 "mean": curve.mean[steps - 1].round(4).tolist(),
-                "margin": (curve.high - curve.mean)[steps - 1].round(3).tolist(),
+                "stderr": curve.stderr[steps - 1].round(4).tolist(),
                 "score": score_cell(measure, outcome.score(measure)),
             }
 
-        result = ta.simulate(self.bandit(setting), agents, runs=RUNS, steps=self.steps)
+        result = ta.simulate(self.bandit(setting), agents, runs=self.runs, steps=self.steps)
         return [
             {"name": name, **{measure: summary(outcome, measure) for measure in self.measures}}
             for name, outcome in result.items()
@@ -72,8 +73,7 @@ class Knob:
             for curve, colour, dashes in zip(
                 curves, data["colours"], ta.plots.DASHES, strict=False
             ):
-                mean, margin = (np.array(curve[measure][part]) for part in ("mean", "margin"))
-                estimate = ta.Estimate(mean, margin / 1.96)
+                estimate = ta.Estimate(*np.array([curve[measure][x] for x in ("mean", "stderr")]))
                 ta.draw_curve(
                     ax, data["steps"], estimate, curve["name"], color=colour, linestyle=dashes
                 )

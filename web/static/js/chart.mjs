@@ -41,8 +41,8 @@ export function drawChart(root, { steps, curves, range, tickText, cursor }) {
   const stepLabels = ticks(0, last, wide ? 5 : 4).map((step) =>
     text(x(step || 1), bottom + 14, "middle", step || 1),
   );
-  const bands = curves.map(({ mean, margin, colour }) => {
-    const edge = (sign) => points(mean.map((value, t) => value + sign * margin[t]));
+  const bands = curves.map(({ mean, stderr, colour }) => {
+    const edge = (sign) => points(mean.map((value, t) => value + sign * 1.96 * stderr[t]));
     const d = `M${[...edge(1), ...edge(-1).reverse()].join("L")}Z`;
     return svg("path", { class: "band", d, style: `--colour: ${colour}` });
   });

@@ -18,7 +18,8 @@ export const svg = (tag, attributes = {}, ...children) =>
 export const button = (text, click, extra = "") =>
   html("button", { type: "button", class: `button ${extra}`, click }, text);
 
-export const number = (value, digits) => value.toFixed(digits).replace("-", "−");
+export const number = (value, digits) =>
+  value.toFixed(digits).replace(/^-(?=[0.]*$)/, "").replace("-", "−");
 
 export const scale = ([low, high], [start, end]) => (value) =>
   start + ((value - low) / (high - low)) * (end - start);

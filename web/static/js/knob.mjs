@@ -3,9 +3,9 @@ import { drawChart, key } from "./chart.mjs";
 import { choice, html, number, slider, svg } from "./drawing.mjs";
 
 const FORMATS = {
-  reward: (value) => number(value, 2),
-  optimal: (value) => `${number(100 * value, 1)}%`,
-  regret: (value) => number(value, 1),
+  reward: (mean, stderr) => `${number(mean, 2)} ± ${number(stderr, 2)}`,
+  optimal: (mean, stderr) => `${number(100 * mean, 1)}% ± ${number(100 * stderr, 1)}`,
+  regret: (mean, stderr) => `${number(mean, 1)} ± ${number(stderr, 1)}`,
 };
 
 export function mount(panel, data, label) {
@@ -44,14 +44,16 @@ export function mount(panel, data, label) {
     const steps = data.steps.slice(0, state.shown);
     x = drawChart(chart, { steps, curves, range: range(), tickText, cursor });
 
-    const headings = [data.measures[measure], `Step ${steps[cursor]}`, "Whole run"];
-    const rows = curves.map(({ name, colour, mean, score }, i) =>
+    // Regret is a total already, so its last step is the whole run.
+    const overall = (cell) => (measure === "regret" ? [] : [cell]);
+    const headings = [data.measures[measure], `Step ${steps[cursor]}`, ...overall("Whole run")];
+    const rows = curves.map(({ name, colour, mean, stderr, score }, i) =>
       html(
         "tr",
         {},
         html("th", { scope: "row" }, key(i, colour), name),
-        html("td", {}, FORMATS[measure](mean[cursor])),
-        html("td", {}, score),
+        html("td", {}, FORMATS[measure](mean[cursor], stderr[cursor])),
+        overall(html("td", {}, score)),
       ),
     );
     table.replaceChildren(
@@ -103,7 +105,7 @@ export function mount(panel, data, label) {
     ),
     chart,
     table,
-    html("p", { class: "note" }, "2000 runs, 95% bands, ± one standard error."),
+    html("p", { class: "note" }, `${data.runs} runs. Bands are 95%; ± is one standard error.`),
   );
   draw();
   new ResizeObserver(draw).observe(chart);

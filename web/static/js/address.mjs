@@ -1,6 +1,5 @@
 // The build cannot know where the site will be served, so the set-up page says SITE until now.
-const site = new URL("..", location.href).href;
+const site = new URL("../..", import.meta.url).href;
 for (const block of document.querySelectorAll(".site-address pre")) {
   block.textContent = block.textContent.replace("SITE/", site);
-  Object.assign(block.style, { whiteSpace: "pre-wrap", overflowWrap: "anywhere" });
 }
