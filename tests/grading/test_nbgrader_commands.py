@@ -1,15 +1,16 @@
 """nbgrader's own commands in a fresh clone, with our plug-ins and without."""
 
+import contextlib
 import csv
 import logging
 
 import pytest
-from nbgrader.apps import NbGraderAPI
+from nbgrader.apps import ExportApp, NbGraderAPI
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.exchange.default import ExchangeFetchAssignment, ExchangeFetchFeedback, ExchangeSubmit
 from nbgrader.validator import Validator
 
-from tenarms.grading.course import CONFIG_FILE
+from tenarms.grading.course import CONFIG_FILE, Course
 from tenarms.grading.release import release
 from tenarms.grading.results import load_results
 from tests.grading.helpers import (
@@ -47,7 +48,11 @@ SCORES = {"right": FULL, "blank": 0, "partly": FULL - POINTS[FUNCTION] - POINTS[
 
 
 def exported(course):
-    command(course, "nbgrader", "export")
+    """What `nbgrader export` writes. In this process, which has nbgrader loaded."""
+    with contextlib.chdir(course.root):
+        app = ExportApp()
+        app.initialize([])
+        app.start()
     with (course.root / "grades.csv").open(encoding="utf-8") as table:
         return {row["student_id"]: row for row in csv.DictReader(table)}
 
@@ -88,14 +93,16 @@ def test_autograde_feedback_and_export_need_no_earlier_step(tmp_path):
         assert (rows[student]["score"], rows[student]["status"]) == ("", "needs-review")
 
 
+@pytest.mark.filterwarnings("ignore::sqlalchemy.exc.SAWarning")  # nbgrader's own
 def test_the_scores_are_the_same_with_no_plug_ins_and_real_kernels(tmp_path):
     course = fresh_clone(tmp_path)
     release(course, [NAME])
     (tmp_path / CONFIG_FILE).write_text(STOCK_CONFIG)
     for student, work in CLASS.items():
         hand_in(course, student, work)
-    command(course, "nbgrader", "autograde", NAME)
-    command(course, "nbgrader", "generate_feedback", NAME)
+    stock = buttons(Course(tmp_path))
+    assert all(stock.autograde(NAME, student)["success"] for student in CLASS)
+    assert stock.generate_feedback(NAME)["success"]
     assert {student: float(row["score"]) for student, row in exported(course).items()} == SCORES
     assert all(course.feedback(student, NAME).exists() for student in CLASS)
 

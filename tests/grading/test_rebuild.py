@@ -44,6 +44,12 @@ BUILDS_ON_FUNCTION = (
 )
 EXPERIMENT = f'{WRONG}\ncheck("{FUNCTION}", {FUNCTION})'
 DAMAGE = st.tuples(st.lists(st.sampled_from(damage.ALL), min_size=1, max_size=5), st.integers())
+# Thousands of draws would say no more about whether the answer was found.
+QUICK = copy.deepcopy(assignment())
+cell(QUICK.master, LAST_FUNCTION).source = (
+    "rng = np.random.default_rng(0)\n"
+    f"assert all({LAST_FUNCTION}(np.arange(3.0), 0.0, rng) == 2 for _ in range(20))"
+)
 
 
 def rebuilt(notebook, name=NAME):
@@ -54,7 +60,7 @@ def marked(notebook, folder):
     folder = folder / NAME
     folder.mkdir(exist_ok=True)
     (folder / f"{NAME}.ipynb").write_bytes(saved(notebook))
-    return mark(assignment(), folder, RunSubmission(), folder)
+    return mark(QUICK, folder, RunSubmission(), folder)
 
 
 def damaged(notebook, plan):

@@ -239,9 +239,10 @@ def test_a_disk_that_fills_at_any_step_loses_nothing(course, tmp_path):
 
 def test_a_killed_run_then_two_at_once_finish_with_the_right_grades(course):
     newcomers = ["new0", "new1", "new2"]
-    for student, pause in zip(newcomers, (0, 0, 3), strict=True):
-        # The last one waits, so that the kill comes first on a busy machine too.
-        hand_in(course, student, solved(**{FUNCTION: f"import time\ntime.sleep({pause})\n{WRONG}"}))
+    for student in newcomers:
+        hand_in(course, student, solved(**{FUNCTION: WRONG}))
+    # The last one waits, so that the kill comes first on a busy machine too.
+    hand_in(course, newcomers[-1], solved(**{FUNCTION: "import time\ntime.sleep(60)"}))
     victim = start(course, "tenarms", "grade", NAME, "--jobs", "1")
     while not course.autograded("new1", NAME).exists():
         assert victim.poll() is None, victim.stdout.read()
@@ -250,6 +251,7 @@ def test_a_killed_run_then_two_at_once_finish_with_the_right_grades(course):
     victim.communicate()
     assert not course.autograded(newcomers[-1], NAME).exists()
 
+    hand_in(course, newcomers[-1], solved(**{FUNCTION: WRONG}))
     both = [start(course, "tenarms", "grade", NAME) for _ in range(2)]
     printed = [process.communicate()[0] for process in both]
     assert [process.returncode for process in both] == [0, 0], printed

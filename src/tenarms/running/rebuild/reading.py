@@ -14,6 +14,7 @@ from itertools import takewhile
 
 # A longer cell is pasted data. It still runs, but we read only its definitions' first lines.
 _LONGEST = 200_000
+_LONGEST_WITH_PROSE = 20_000
 _MAX_PROSE_LINES = 100
 _FILE = "<student cell>"
 _MAGIC = re.compile(r"^([ \t]*)(?:[%!].*|[\w.]+\?+[ \t]*)$", re.M)
@@ -89,7 +90,8 @@ def code_in(text: str) -> str:
 @lru_cache(maxsize=256)
 def without_prose(source: str) -> str:
     """Comment out the sentences around code, if that is all that keeps it from being Python."""
-    if read(source).tree is not None or not read(source).binds or len(source) > _LONGEST:
+    code = read(source)
+    if code.tree is not None or not code.binds or len(source) > _LONGEST_WITH_PROSE:
         return source
     kept = source.split("\n")
     for _ in range(_MAX_PROSE_LINES):
