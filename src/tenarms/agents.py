@@ -8,7 +8,7 @@ import math
 import numpy as np
 
 from tenarms import arguments
-from tenarms.batch import Floats, Ints, Rng, greedy, random_arms, sample, softmax
+from tenarms.batch import Floats, Ints, Rng, draw, flat, greedy, random_arms, softmax
 from tenarms.schedules import Schedule, StepSizes, evaluate
 
 
@@ -30,7 +30,10 @@ class Agent:
         """Take in the arm that each run pulled and the reward that it paid."""
 
     def cells(self, actions: Ints) -> Ints:
-        """Where each run's pulled arm is in `table.ravel()`, for a table of shape (arms, runs)."""
+        """Where each run's pulled arm is in `table.ravel()`, for a table of shape (arms, runs).
+
+        It picks the same entries as `table[actions, np.arange(runs)]`, and is faster.
+        """
         return actions * self.runs + self._columns
 
 
@@ -44,7 +47,7 @@ class EstimatingAgent(Agent):
 
     def start(self, arms: int, runs: int, rng: Rng) -> None:
         super().start(arms, runs, rng)
-        self.estimates = np.full((arms, runs), self.initial)
+        self.estimates = np.full((arms, runs), self.initial, dtype=float)
         self.counts = np.zeros((arms, runs), dtype=np.int32)
         if callable(self.step_size):
             self._step_sizes = StepSizes(self.step_size)
@@ -53,8 +56,10 @@ class EstimatingAgent(Agent):
         self.count_and_update(self.cells(actions), rewards)
 
     def count_and_update(self, A: Ints, R: Floats) -> Ints:
-        Q, N = self.estimates.ravel(), self.counts.ravel()
-        N[A] = n = N[A] + 1
+        """`A` holds the cell of each run's pulled arm, and `R` each run's reward."""
+        Q, N = flat(self.estimates), flat(self.counts)
+        n = N[A] + 1
+        N[A] = n
         old = Q[A]
         Q[A] = old + self.alpha(n) * (R - old)
         return n
@@ -85,6 +90,7 @@ class EpsilonGreedy(EstimatingAgent):
 
     def start(self, arms: int, runs: int, rng: Rng) -> None:
         super().start(arms, runs, rng)
+        # In a sweep, epsilon can be an array with an entry for each run.
         self._explores = callable(self.epsilon) or bool(np.any(self.epsilon))
 
     def choose(self, t: int) -> Ints:
@@ -93,7 +99,7 @@ class EpsilonGreedy(EstimatingAgent):
 
     def explore(self, actions: Ints, t: int) -> Ints:
         """In each run, with probability ε, swap the action for an arm drawn uniformly."""
-        (exploring,) = (self.rng.random(self.runs) < self.epsilon_at(t)).nonzero()
+        exploring = np.flatnonzero(self.rng.random(self.runs) < self.epsilon_at(t))
         actions[exploring] = random_arms(self.arms, len(exploring), self.rng)
         return actions
 
@@ -101,6 +107,7 @@ class EpsilonGreedy(EstimatingAgent):
         return evaluate("epsilon", self.epsilon, t) if callable(self.epsilon) else self.epsilon
 
     def _variant(self) -> str:
+        """Only picks the colour in plots."""
         if callable(self.epsilon):
             return "decaying ε"
         if self.epsilon == 0:
@@ -124,7 +131,7 @@ class UCB(EstimatingAgent):
 
     def start(self, arms: int, runs: int, rng: Rng) -> None:
         super().start(arms, runs, rng)
-        self._one_over_root_n = np.zeros((arms, runs))
+        self._one_over_root_n = np.zeros((arms, runs))  # kept, since a root of all N is slow
 
     def choose(self, t: int) -> Ints:
         self.bonuses = self.c * math.sqrt(math.log(t)) * self._one_over_root_n
@@ -135,7 +142,7 @@ class UCB(EstimatingAgent):
     def learn(self, actions: Ints, rewards: Floats) -> None:
         A = self.cells(actions)
         n = self.count_and_update(A, rewards)
-        self._one_over_root_n.ravel()[A] = np.sqrt(1.0 / n)
+        flat(self._one_over_root_n)[A] = np.sqrt(1.0 / n)
 
 
 class GradientBandit(Agent):
@@ -159,7 +166,7 @@ class GradientBandit(Agent):
     def choose(self, t: int) -> Ints:
         self.t = t
         self.probabilities = softmax(self.preferences)
-        return sample(self.probabilities, self.rng)
+        return draw(self.probabilities, self.rng)
 
     def learn(self, actions: Ints, rewards: Floats) -> None:
         if self.t == 1:
@@ -167,7 +174,7 @@ class GradientBandit(Agent):
         surprise = rewards - self.average_reward
         push = self.step_size * (surprise if self.baseline else rewards)
         self.preferences -= push * self.probabilities  # every arm, the pulled one too
-        self.preferences.ravel()[self.cells(actions)] += push
+        flat(self.preferences)[self.cells(actions)] += push
         self.average_reward += surprise / self.t
 
 

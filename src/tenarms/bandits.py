@@ -15,7 +15,11 @@ from tenarms.batch import Floats, Ints, Rng, accumulate
 
 
 class Stretch(NamedTuple):
-    """Some steps in the life of many runs. An array that does not change holds one step only."""
+    """Some steps in the life of many runs. Values that do not change are held for one step only.
+
+    Unlike an agent's tables, the values have runs before arms. Luck is whatever `pay` needs to make
+    a reward: normal noise, a uniform draw, or the row of a table.
+    """
 
     values: Floats  # (steps or 1, runs, arms): the true values
     luck: Floats  # (steps, runs): the randomness in each reward, whichever arm is pulled
@@ -32,9 +36,9 @@ class Bandit:
         """Draw `runs` problems, then a stretch of each of the given lengths."""
         raise NotImplementedError
 
-    def pay(self, actions: Ints, values: Floats, luck: Floats) -> Floats:
-        """The rewards for pulling arms that have these true values."""
-        return values + luck
+    def pay(self, actions: Ints, values: Floats, luck: Floats, out: Floats) -> Floats:
+        """Put into `out` the rewards for pulling arms that have these true values."""
+        return np.add(values, luck, out=out)
 
 
 class GaussianBandit(Bandit):
@@ -71,7 +75,8 @@ class GaussianBandit(Bandit):
             if self.drift:
                 walk = np.empty((length + 1, runs, self.arms))
                 walk[0], walk[1:] = upcoming, normal(drift_rng, self.drift, walk[1:].shape)
-                values, upcoming = accumulate(walk)[:-1], walk[-1]
+                accumulate(walk)  # in place: each row becomes the sum of the moves so far
+                values, upcoming = walk[:-1], walk[-1]
             yield Stretch(values, normal(noise_rng, self.noise, (length, runs)))
 
 
@@ -90,8 +95,8 @@ class BernoulliBandit(Bandit):
         for length in lengths:
             yield Stretch(values, rng.random((length, runs)))
 
-    def pay(self, actions: Ints, values: Floats, luck: Floats) -> Floats:
-        return (luck < values).astype(float)
+    def pay(self, actions: Ints, values: Floats, luck: Floats, out: Floats) -> Floats:
+        return np.less(luck, values, out=out)
 
 
 class TableBandit(Bandit):
@@ -113,11 +118,12 @@ class TableBandit(Bandit):
         for length in lengths:
             if (done := done + length) > len(self.rewards):
                 raise ValueError(f"steps must be at most {len(self.rewards)}, the rows in rewards")
-            rows = np.arange(done - length, done, dtype=float)  # here luck is a row of the table
+            rows = np.arange(done - length, done, dtype=float)
             yield Stretch(values, rows[:, None].repeat(runs, axis=1))
 
-    def pay(self, actions: Ints, values: Floats, luck: Floats) -> Floats:
-        return self.rewards[luck.astype(np.intp), actions]
+    def pay(self, actions: Ints, values: Floats, luck: Floats, out: Floats) -> Floats:
+        out[:] = self.rewards[luck.astype(np.intp), actions]
+        return out
 
 
 def given_or(given: Floats | None, drawn: Floats) -> Floats:

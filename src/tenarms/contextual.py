@@ -1,4 +1,7 @@
-"""Bandits that show a context at each step, and agents that look at it before they choose."""
+"""Bandits that show a context at each step, and agents that look at it before they choose.
+
+In the `einsum` strings, a is an arm, r a run, s a step, and f, i and j are features.
+"""
 
 from collections.abc import Iterable, Iterator
 
@@ -8,7 +11,7 @@ from numpy.typing import ArrayLike
 from tenarms import arguments
 from tenarms.agents import Agent, EpsilonGreedy
 from tenarms.bandits import Bandit, Stretch, given_or, normal
-from tenarms.batch import Floats, Ints, Rng, greedy
+from tenarms.batch import Floats, Ints, Rng, flat, greedy
 
 
 class ContextualBandit(Bandit):
@@ -102,12 +105,13 @@ class ContextTable(EpsilonGreedy, ContextualAgent):
 
     def start(self, arms: int, runs: int, rng: Rng) -> None:
         super().start(arms, runs, rng)
-        self.estimates = np.full((self.features, arms, runs), self.initial)
+        self.estimates = np.full((self.features, arms, runs), self.initial, dtype=float)
         self.counts = np.zeros((self.features, arms, runs), dtype=np.int32)
         self._first_table = np.arange(arms * runs, dtype=np.intp).reshape(arms, runs)
 
     def choose(self, t: int) -> Ints:
-        self.cases = np.einsum("c,cr->r", np.arange(self.features), self.contexts).astype(np.intp)
+        # Where the 1 is in each context. argmax would be slower.
+        self.cases = np.einsum("f,fr->r", np.arange(self.features), self.contexts).astype(np.intp)
         self._shift = self.cases * self._first_table.size  # from the first table to this case's
         estimates = self.estimates.take(self._first_table + self._shift)
         return self.explore(greedy(estimates, self.rng), t)
@@ -146,8 +150,8 @@ class LinUCB(ContextualAgent):
         inverse_x = self._inverse_x.take(pulled(self._inverse_x, actions))
         gain = inverse_x / (1 + (inverse_x * self.contexts).sum(axis=0))
         error = rewards - self.estimates.take(self.cells(actions))
-        self.weights.ravel()[pulled(self.weights, actions)] += gain * error
-        self.inverses.ravel()[pulled(self.inverses, actions)] -= gain[:, None] * inverse_x
+        flat(self.weights)[pulled(self.weights, actions)] += gain * error
+        flat(self.inverses)[pulled(self.inverses, actions)] -= gain[:, None] * inverse_x
 
 
 def pulled(table: Floats, actions: Ints) -> Ints:

@@ -1,5 +1,6 @@
-"""An average over runs, with its standard error."""
+"""An average over runs, with its standard error. An agent's estimates are another thing."""
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -38,9 +39,11 @@ class Estimate:
     def __format__(self, spec: str) -> str:
         if np.ndim(self.mean):
             return f"Estimate(mean={self.mean}, stderr={self.stderr})"
-        if np.isnan(self.stderr):
-            return format(self.mean, spec or ".3f")
-        return f"{self.mean:{spec or '.3f'}} ± {self.stderr:{spec or '.3f'}}"
+        # Enough decimals to show the error, unless it is only rounding.
+        decimals = math.ceil(-math.log10(self.stderr)) if 1e-12 < self.stderr < 1e-3 else 3
+        spec = spec or f".{decimals}f"
+        error = "" if np.isnan(self.stderr) else f" ± {self.stderr:{spec}}"
+        return f"{self.mean:{spec}}{error}"
 
     def __repr__(self) -> str:
         return format(self)

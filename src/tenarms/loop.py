@@ -13,22 +13,23 @@ from tenarms.contextual import ContextualAgent
 class Record(NamedTuple):
     """What happened in a stretch, with a row for each step and a column for each run."""
 
-    actions: Ints
-    values: Floats  # the true value of the arm that was pulled
+    pulled: Ints  # the arm, numbered on from run to run: run * arms + action
+    values: Floats  # its true value
     rewards: Floats
 
 
 def play(agent: Agent, bandit: Bandit, stretch: Stretch, first_step: int, record: Record) -> None:
     """Take an agent through a stretch of steps, and fill in the record."""
     steps, runs = stretch.luck.shape
-    tables = np.broadcast_to(stretch.values, (steps, *stretch.values.shape[1:]))
-    # Where each run's arms begin in a table. A sweep plays each problem in several runs.
-    first_arms = np.arange(runs, dtype=np.intp) % tables.shape[1] * bandit.arms
+    true_values = np.broadcast_to(stretch.values, (steps, *stretch.values.shape[1:]))
+    problems = np.arange(runs, dtype=np.intp) % true_values.shape[1]  # a sweep repeats them
+    first_arms = problems * bandit.arms  # where each run's true values begin
 
     for i in range(steps):
         if stretch.contexts is not None and isinstance(agent, ContextualAgent):
             agent.contexts = stretch.contexts[i]
-        actions = record.actions[i] = agent.choose(first_step + i)
-        values = record.values[i] = tables[i].take(first_arms + actions)
-        rewards = record.rewards[i] = bandit.pay(actions, values, stretch.luck[i])
+        actions = agent.choose(first_step + i)
+        pulled = np.add(first_arms, actions, out=record.pulled[i])
+        values = true_values[i].take(pulled, out=record.values[i], mode="clip")  # fastest mode
+        rewards = bandit.pay(actions, values, stretch.luck[i], out=record.rewards[i])
         agent.learn(actions, rewards)

@@ -41,8 +41,9 @@ class OneRun(Agent):
         if stretches[-1].values is not values:
             values = np.concatenate([stretch.values for stretch in stretches])
         self._actions = np.empty(luck.shape, dtype=np.intp)
+        every_arm, rewards = np.arange(self.arms), np.empty((len(luck), self.arms))
         for run in range(self.runs):
-            rewards = bandit.pay(np.arange(self.arms), values[:, run], luck[:, run, None])
+            bandit.pay(every_arm, values[:, run], luck[:, run, None], out=rewards)
             self._actions[:, run] = self._play(rewards)
 
     def choose(self, t: int) -> Ints:

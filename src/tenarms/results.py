@@ -16,7 +16,7 @@ SCORES = {
     "reward": "Average reward",
     "optimal": "Optimal action",
     "regret": "Total regret",
-    "gap": "Regret per step",
+    "gap": "Average gap",
 }
 
 
@@ -25,7 +25,8 @@ class Scored:
 
     def __init__(self, experiment: Experiment, totals: Floats) -> None:
         reward, optimal, gap = totals / (experiment.steps - experiment.score_from + 1)
-        self.per_run = {"reward": reward, "optimal": optimal, "regret": totals[2], "gap": gap}
+        *_, regret = totals
+        self.per_run = {"reward": reward, "optimal": optimal, "regret": regret, "gap": gap}
 
     def score(self, measure: str = "reward") -> Estimate:
         """The mean over runs of one of the scores in `per_run`."""
@@ -91,7 +92,7 @@ class Result(Named):
         ax: Any = None,
         log: bool = False,
         steps: int | None = None,
-        agents: list[str] | None = None,
+        agents: list[str] | str | None = None,
     ) -> plots.Plot | Table:
         """Curves with 95% bands: a panel for each of "reward" (the default), "optimal", "regret".
 
@@ -100,6 +101,7 @@ class Result(Named):
         """
         measures = tuple(arguments.one_of("measure", m, MEASURES) for m in measures or ["reward"])
         shown = self.steps if steps is None else min(arguments.whole("steps", steps), self.steps)
+        agents = [agents] if isinstance(agents, str) else agents
         names = [arguments.one_of("each of agents", name, self) for name in agents or self]
         log = arguments.flag("log", log)
         if not plots.can_draw():
@@ -117,7 +119,7 @@ class Result(Named):
 
 
 def score_cell(measure: str, score: Estimate) -> str:
-    return format(score, {"optimal": ".1%", "regret": ".1f"}.get(measure, ".3f"))
+    return format(score, {"optimal": ".1%", "regret": ".1f"}.get(measure, ""))
 
 
 def describe(experiment: Experiment) -> str:

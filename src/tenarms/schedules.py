@@ -19,6 +19,7 @@ def unbiased_step(alpha: float) -> Schedule:
     alpha = arguments.positive("alpha", alpha, 1)
 
     def step_size(n: int) -> float:
+        # expm1 and log1p keep 1 - (1 - α)ⁿ accurate for a tiny α.
         return 1.0 if n == 1 or alpha == 1 else alpha / -math.expm1(n * math.log1p(-alpha))
 
     return step_size

@@ -27,7 +27,8 @@ def sweep(
     """Score each method at each of its settings, on the problems that `simulate` would draw.
 
     `methods` maps a name to a pair: a function that makes an agent from a setting, and the
-    settings. The other arguments are those of `simulate`.
+    settings. The other arguments are those of `simulate`. An agent's own random numbers may
+    depend on its method's other settings.
     """
     experiment = engine.Experiment(bandit, runs, steps, seed, score_from, curves=False)
     agents = engine.make_agents(methods, bandit)
@@ -50,7 +51,8 @@ class Family(Scored):
         self, experiment: engine.Experiment, settings: list[Any], tallies: list[engine.Tally]
     ) -> None:
         totals = np.hstack([tally.totals for tally in tallies])
-        super().__init__(experiment, totals.reshape(-1, len(settings), experiment.runs).mT)
+        by_setting = totals.reshape(-1, len(settings), experiment.runs)
+        super().__init__(experiment, by_setting.transpose(0, 2, 1))  # measures, runs, settings
         self.settings = settings
 
     def best(self, measure: str = "reward") -> Any:
@@ -85,12 +87,13 @@ class Study(Named):
     def plot(
         self, measure: str = "reward", *, ax: Any = None, xlabel: str = "Setting"
     ) -> plots.Plot | Table:
-        """Score against setting, with 95% bands. The axis doubles if all settings are positive."""
+        """Score against setting, with 95% bands. A wide range gets an axis that doubles."""
         arguments.one_of("measure", measure, SCORES)
         if not plots.can_draw():
             return self.table(measure)
         plot = plots.panels([SCORES[measure]], xlabel, ax)
-        if all(min(family.settings) > 0 for family in self.values()):
+        settings = [setting for family in self.values() for setting in family.settings]
+        if 0 < 4 * min(settings) <= max(settings):
             plots.doubling_axis(plot.ax)
         for name, family in self.items():
             x, order = np.array(family.settings, dtype=float), np.argsort(family.settings)

@@ -4,7 +4,7 @@ import numpy as np
 
 from tenarms import arguments
 from tenarms.agents import Agent
-from tenarms.batch import Floats, Ints, Rng, greedy
+from tenarms.batch import Floats, Ints, Rng, flat, greedy
 
 
 class BetaThompson(Agent):
@@ -32,8 +32,8 @@ class BetaThompson(Agent):
         if np.count_nonzero(rewards * (1 - rewards)):
             raise ValueError("BetaThompson needs rewards of 0 or 1: try GaussianThompson")
         A = self.cells(actions)
-        self.successes.ravel()[A] += rewards
-        self.failures.ravel()[A] += 1 - rewards
+        flat(self.successes)[A] += rewards
+        flat(self.failures)[A] += 1 - rewards
 
 
 class GaussianThompson(Agent):
@@ -53,19 +53,19 @@ class GaussianThompson(Agent):
     def start(self, arms: int, runs: int, rng: Rng) -> None:
         super().start(arms, runs, rng)
         _check_lengths(arms, mean=self.mean, spread=self.spread)
-        self.means = np.full((arms, runs), self.mean)
-        self.spreads = np.full((arms, runs), self.spread)
+        self.means = np.full((arms, runs), self.mean, dtype=float)
+        self.spreads = np.full((arms, runs), self.spread, dtype=float)
 
     def choose(self, t: int) -> Ints:
         self.draws = self.means + self.spreads * self.rng.standard_normal(self.means.shape)
         return greedy(self.draws, self.rng)
 
     def learn(self, actions: Ints, rewards: Floats) -> None:
-        means, spreads, A = self.means.ravel(), self.spreads.ravel(), self.cells(actions)
+        means, spreads, A = flat(self.means), flat(self.spreads), self.cells(actions)
         variance = spreads[A] ** 2
-        gain = variance / (variance + self.noise**2)  # how far this reward moves the belief
-        means[A] += gain * (rewards - means[A])
-        spreads[A] = self.noise * np.sqrt(gain)
+        alpha = variance / (variance + self.noise**2)
+        means[A] += alpha * (rewards - means[A])
+        spreads[A] = self.noise * np.sqrt(alpha)  # precisions add, so the variance is α σ²
 
 
 def _prior(name: str, value: object, positive: bool = False) -> float | Floats:

@@ -111,3 +111,33 @@ def test_without_matplotlib_a_plot_is_one_line_and_a_table(monkeypatch, capsys):
         assert repr(result.plot()) == repr(result)
         assert capsys.readouterr().out.count("\n") == 1
         assert repr(study.plot()) == repr(study)
+
+
+@pytest.mark.parametrize("steps", [2001, 3000, 12_345])
+def test_a_thinned_curve_keeps_the_spike(steps):
+    assert 11 in run("a", 2, steps).plot(agents="a").ax.lines[0].get_xdata()
+
+
+def test_a_style_that_the_caller_gives_wins_under_either_name():
+    ax, curve = ta.axes(), run("a", steps=200)["a"].reward
+    ta.draw_curve(ax, range(200), curve, "jagged", lw=3, ms=2)
+    ta.draw_curve(ax, range(200), curve, "plain", marker="", ls="--")
+    assert (ax.lines[0].get_linewidth(), ax.lines[0].get_markersize()) == (3, 2)
+    assert (ax.lines[1].get_marker(), ax.lines[1].get_linestyle()) == ("", "--")
+
+
+def test_settings_close_together_get_a_plain_axis():
+    study = ta.sweep(TESTBED, {"it": (ta.UCB, [0.3, 0.35, 0.45])}, 2, 2)
+    assert study.plot().ax.get_xscale() == "linear"
+
+
+@pytest.mark.parametrize(
+    ("mean", "stderr", "shown"),
+    [
+        (1.23456, 0.012, "1.235 ± 0.012"),
+        (0.00029, 0.00004, "0.00029 ± 0.00004"),
+        (2, 3e-17, "2.000 ± 0.000"),
+    ],
+)
+def test_a_small_standard_error_gets_the_decimals_that_it_needs(mean, stderr, shown):
+    assert repr(ta.Estimate(mean, stderr)) == shown

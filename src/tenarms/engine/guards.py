@@ -66,7 +66,7 @@ class Guard(ContextualAgent):
 
     def choose(self, t: int) -> Ints:
         if isinstance(self.agent, ContextualAgent):
-            self.agent.contexts = self.contexts
+            self.agent.contexts = self.contexts.copy()  # the other agents see them too
         choice = self.agent.choose(t)
         actions = np.asarray(choice)
         if actions.shape != (self.runs,):
@@ -83,4 +83,4 @@ class Guard(ContextualAgent):
         )
 
     def learn(self, actions: Ints, rewards: Floats) -> None:
-        self.agent.learn(actions, rewards)
+        self.agent.learn(actions, rewards.copy())  # the loop reuses its own

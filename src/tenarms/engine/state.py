@@ -1,5 +1,7 @@
 """Reading the arrays that an agent keeps."""
 
+from typing import Any
+
 import numpy as np
 
 from tenarms.batch import Floats
@@ -7,9 +9,12 @@ from tenarms.batch import Floats
 
 def public_arrays(agent: object, runs: int) -> dict[str, Floats]:
     """Copies of the agent's public arrays that have a column for each run, with runs first."""
+    state: Any = object.__getstate__(agent)  # a pair, if the agent has __slots__
+    parts = state if isinstance(state, tuple) else [state]
     return {
         name: np.moveaxis(table, -1, 0).copy()
-        for name, table in getattr(agent, "__dict__", {}).items()
+        for part in filter(None, parts)
+        for name, table in part.items()
         if isinstance(table, np.ndarray) and table.shape[-1:] == (runs,) and name[0] != "_"
     }
 

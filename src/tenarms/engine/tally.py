@@ -30,14 +30,15 @@ class Tally:
 
     def add(self, record: Record, best: Floats) -> None:
         """Take in a stretch whose best true values were `best`. Overwrites the record."""
-        actions, values, rewards = record
-        steps = slice(self.steps_done, self.steps_done + len(actions))
+        pulled, values, rewards = record
+        steps = slice(self.steps_done, self.steps_done + len(pulled))
         scored = slice(max(0, self.score_from - 1 - steps.start), None)
         self.steps_done = steps.stop
         if steps.stop < self.score_from and not self.has_curves:
             return
         if self.actions.size:
-            self.actions[:, steps], self.rewards[:, steps] = actions.T, rewards.T
+            first_arms = np.arange(0, self.pulls.size, self.pulls.shape[1])
+            self.actions[:, steps], self.rewards[:, steps] = (pulled - first_arms).T, rewards.T
         gaps = np.subtract(best, values, out=values)
         optimal = (gaps == 0).view(np.uint8)
         self.totals[0] += np.add.reduce(rewards[scored])
@@ -46,8 +47,7 @@ class Tally:
         if not self.has_curves:
             return
         if not self.has_counts:
-            actions += np.arange(0, self.pulls.size, self.pulls.shape[1])
-            np.add.at(self.pulls.ravel(), actions.ravel(), 1)
+            np.add.at(self.pulls.ravel(), pulled.ravel(), 1)
         gaps[0] += self.regret
         regrets = accumulate(gaps)
         self.regret = regrets[-1].copy()

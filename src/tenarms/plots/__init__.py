@@ -36,6 +36,7 @@ DASHES = [
 ]
 MARKERS = "os^Dvp>"
 MOST_POINTS = 2000  # a longer curve is thinned
+FIRST_POINTS = 50  # but not here, where the spikes are
 
 
 @dataclass(frozen=True)
@@ -114,22 +115,28 @@ def panels(ylabels: list[str], xlabel: str = "", ax: Any = None) -> Plot:
 
 def draw_curve(ax: Any, x: Any, estimate: Any, label: str, **style: Any) -> None:
     """Draw an `Estimate` against `x`, with its 95% band. `style` goes to matplotlib's `plot`."""
+    from matplotlib.cbook import normalize_kwargs
+    from matplotlib.lines import Line2D
+
     keep = np.arange(len(x))
     if len(x) > MOST_POINTS:
         spacing: Any = np.geomspace if ax.get_xscale() == "log" else np.linspace
-        keep = np.unique(spacing(1, len(x), MOST_POINTS // 2).round().astype(int) - 1)
+        spread_out = spacing(1, len(x), MOST_POINTS // 2).round().astype(int) - 1
+        keep = np.union1d(keep[:FIRST_POINTS], spread_out)
     x, y = np.asarray(x)[keep], estimate.mean[keep]
     turn = len(ax.lines)
     marker = MARKERS[turn % len(MARKERS)]
-    style = {"linewidth": 1.6, "markersize": 4.5, **style}
+    style = normalize_kwargs(style, Line2D)
+    usual: dict[str, Any] = {"linewidth": 1.6, "markersize": 4.5}
     if len(x) <= 30:
-        style.setdefault("marker", marker)
-    elif np.mean(np.diff(y)[1:] * np.diff(y)[:-1] < 0) > 0.3:
+        usual["marker"] = marker
+    elif "marker" not in style and np.mean(np.diff(y)[1:] * np.diff(y)[:-1] < 0) > 0.3:
         # Dashes would blot a jagged line, so a few markers tell it apart instead.
         every = (len(x) * (turn % 7 + 1) // 35, len(x) // 5)
-        style |= {"linestyle": "-", "linewidth": 0.8, "markersize": 6, "markeredgecolor": "white"}
-        style |= {"marker": marker, "markevery": every, "markeredgewidth": 0.5}
-    (line,) = ax.plot(x, y, label=label, **style)
+        usual = {"linewidth": 0.8, "marker": marker, "markersize": 6, "markevery": every}
+        usual |= {"markeredgecolor": "white", "markeredgewidth": 0.5}
+        style["linestyle"] = "-"
+    (line,) = ax.plot(x, y, label=label, **usual | style)
     band = {"color": line.get_color(), "alpha": 0.18, "linewidth": 0}
     ax.fill_between(x, estimate.low[keep], estimate.high[keep], **band)
 
