@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import math
 import sys
 import traceback
 import warnings
@@ -104,6 +105,17 @@ class Submission:
                     f"np.array({name}, dtype=float)."
                 )
 
+    def require_same(self, arguments: Mapping[str, Any], first: object, second: object) -> None:
+        """Compare what the answer did with two generators that were in the same state."""
+        if first != second:
+            raise CheckFailed(
+                f"{show_call(self.name, arguments, rng=True)}\n"
+                "  gave different results from two generators with the same seed.\n"
+                "Take every random number from `rng`: not from np.random, from the random module "
+                "or from a generator of your own. And start each call afresh: keep nothing from "
+                "the last one in a global variable or a default argument."
+            )
+
     def _line_that_writes(self, arguments: Mapping[str, Any], name: str) -> str:
         copies = fresh(arguments)
         copies[name].flags.writeable = False
@@ -136,6 +148,23 @@ class Submission:
                     f"{self.name} hands the task to tenarms itself.{helpers[0]}\n"
                     "The point is to write it yourself, with Python and NumPy."
                 )
+
+
+def crashed_on_nan(error: BaseException) -> bool:
+    """NumPy lets a division by zero pass, and the nan that it leaves crashes a later line.
+
+    A browser's NumPy cannot be made to raise at the division, so this looks for the nan.
+    """
+    frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__) if not _is_ours(frame)]
+    values = [value for frame in frames for value in frame.f_locals.values()]
+    return isinstance(error, ValueError | IndexError) and any(map(_holds_nan, values))
+
+
+def _holds_nan(value: object) -> bool:
+    entries = value.ravel().tolist() if isinstance(value, np.ndarray) else value
+    return isinstance(entries, list) and any(
+        isinstance(x, float) and math.isnan(x) for x in entries
+    )
 
 
 def _is_ours(frame: FrameType) -> bool:

@@ -33,12 +33,13 @@ def show_apart(returned: Any, expected: Any) -> tuple[str, str]:
     return show(returned, 3), show(expected, 3)
 
 
-def show_call(name: str, arguments: Mapping[str, Any]) -> str:
+def show_call(name: str, arguments: Mapping[str, Any], rng: bool = False) -> str:
+    """A call by keyword. `rng` adds that argument, which a case leaves out."""
     shown = [
-        key if callable(value) or isinstance(value, np.random.Generator) else f"{key}={show(value)}"
+        key if callable(value) or key == "rng" else f"{key}={show(value)}"
         for key, value in arguments.items()
     ]
-    return f"{name}({', '.join(shown)})"
+    return f"{name}({', '.join(shown + ['rng'] * rng)})"
 
 
 def show_shape(shape: tuple[int, ...]) -> str:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tenarms.checks.results import Floats, Wrong
+from tenarms.checks.results import Floats
 
 # A right answer reaches these odds on one case with probability at most 1 / ODDS_TO_FAIL.
 ODDS_TO_FAIL = 1e8
@@ -18,6 +18,7 @@ ODDS_TO_RULE_OUT = 1e3
 # One event about 2.8 standard errors out is worth more draws, up to this many times the first lot.
 _SUSPICIOUS = 4.0
 _MOST_LOTS = 64
+_MOST_LOTS_TO_DIAGNOSE = 8
 _BETS = np.concatenate([sign * 2.0 ** np.arange(-6, 4) for sign in (-1, 1)])
 
 
@@ -35,6 +36,10 @@ class Evidence(NamedTuple):
     @property
     def rules_out(self) -> bool:
         return self.log_odds >= math.log(ODDS_TO_RULE_OUT)
+
+
+IMPOSSIBLE = Evidence(math.inf, True, "")
+"""Of a record that holds a choice whose chance was 0."""
 
 
 def weigh(
@@ -65,24 +70,15 @@ def weigh(
     return Evidence(top + math.log(np.exp(wealth - top).mean()), top > _SUSPICIOUS, oddest)
 
 
-def gather(draw_lots: Callable[[int], Evidence]) -> Evidence:
-    """Draw one lot, and keep doubling only while the record looks suspicious but has not failed."""
-    lots = 1
-    evidence = draw_lots(lots)
-    while evidence.suspicious and not evidence.fails and lots < _MOST_LOTS:
-        evidence = draw_lots(lots)
+def gather(draw_up_to: Callable[[int], Evidence], decisive: bool) -> Evidence:
+    """Draw one lot, and keep doubling only while the record looks suspicious but has not failed.
+
+    A case that can no longer change the verdict serves only the diagnosis, and gets fewer lots.
+    """
+    lots, most = 1, _MOST_LOTS if decisive else _MOST_LOTS_TO_DIAGNOSE
+    while (evidence := draw_up_to(lots)).suspicious and not evidence.fails and lots < most:
         lots *= 2
     return evidence
-
-
-def require_repeatable(first: object, second: object) -> None:
-    if first != second:
-        raise Wrong(
-            "  gave different results from two generators with the same seed.\n"
-            "Take every random number from `rng`: not from np.random, from the random module "
-            "or from a generator of your own. And start each call afresh: keep nothing from "
-            "the last one in a global variable or a default argument."
-        )
 
 
 def _events(weights: Floats, order: NDArray[np.intp]) -> Floats:

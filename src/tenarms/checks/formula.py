@@ -7,31 +7,13 @@ from typing import Any
 import numpy as np
 
 from tenarms.checks.calling import Submission, fresh
-from tenarms.checks.function_task import Case, FunctionTask, Trial
+from tenarms.checks.cases import Case
+from tenarms.checks.function_task import FunctionTask
 from tenarms.checks.results import Floats, agree, read_numbers, require_agreement
+from tenarms.checks.trial import Trial
 
 # Plain Python raises these where NumPy gives nan or inf.
 _UNDEFINED = (ArithmeticError, ValueError)
-
-
-@dataclass(frozen=True, kw_only=True)
-class Formula(FunctionTask):
-    """`right` returns the number or array that the answer must return."""
-
-    def trial(self, case: Case) -> Trial:
-        return _FormulaTrial(case, self.right)
-
-    def hint(self, trials: list[Trial]) -> str:
-        results = [trial.result for trial in trials if isinstance(trial, _FormulaTrial)]
-        first = results[0]
-        if first is None or np.isnan(first).any():
-            return ""
-        if all(result is not None and agree(result, first) for result in results):
-            return (
-                "It returns the same whatever the input. Work the result out from the arguments: "
-                "an output remembered from an example does not carry over."
-            )
-        return ""
 
 
 class _FormulaTrial(Trial):
@@ -56,7 +38,7 @@ class _FormulaTrial(Trial):
                 same = agree(self.result, modelled)
         return 0.0 if same else None
 
-    def shows(self, symptom: Callable[..., Any]) -> bool:
+    def returned(self, symptom: Callable[..., Any]) -> bool:
         if self.result is None or self.result.shape != self._value_of(self.right).shape:
             return False
         return bool(symptom(self.result, **self.case))
@@ -69,3 +51,23 @@ class _FormulaTrial(Trial):
             return False
         infinities = np.isinf(self._value_of(self.right)).sum()
         return bool(np.isnan(result).any() or np.isinf(result).sum() > infinities)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Formula(FunctionTask):
+    """`right` returns the number or array that the answer must return."""
+
+    def trial(self, case: Case) -> Trial:
+        return _FormulaTrial(case, self.right)
+
+    def hint(self, trials: list[_FormulaTrial]) -> str:
+        results = [trial.result for trial in trials]
+        first = results[0]
+        if first is None or np.isnan(first).any():
+            return ""
+        if all(result is not None and agree(result, first) for result in results):
+            return (
+                "It returns the same whatever the input. Work the result out from the arguments: "
+                "an output remembered from an example does not carry over."
+            )
+        return ""

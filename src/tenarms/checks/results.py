@@ -4,7 +4,7 @@ import operator
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from tenarms.checks.display import show, show_apart, show_shape
 
@@ -49,6 +49,11 @@ def read_arm(value: Any, arms: int, verb: str = "returned") -> int:
     )
 
 
+def tolerance(expected: ArrayLike) -> float:
+    """Enough for single precision, where a small entry carries the error of the large ones."""
+    return 2e-6 * float(np.max(np.abs(expected), where=np.isfinite(expected), initial=1))
+
+
 def agree(returned: Floats, expected: Floats) -> bool:
     return returned.shape == expected.shape and bool(_close(returned, expected).all())
 
@@ -73,7 +78,7 @@ def require_agreement(returned: Floats, expected: Floats) -> None:
 
 
 def _close(returned: Floats, expected: Floats) -> NDArray[np.bool_]:
-    return np.isclose(returned, expected, rtol=1e-6, atol=1e-9, equal_nan=True)
+    return np.isclose(returned, expected, rtol=0, atol=tolerance(expected), equal_nan=True)
 
 
 def _with_type(value: object) -> str:

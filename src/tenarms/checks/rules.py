@@ -16,6 +16,10 @@ class Rule(Protocol):
     def learn(self, arm: int, reward: float) -> None: ...
 
 
+Model = Callable[..., Rule]
+"""Makes a fresh rule from a case's arguments."""
+
+
 def greedy_chances(scores: Sequence[float], epsilon: float = 0.0) -> list[float]:
     """ε-greedy on `scores`. Scores that rounding alone may separate count as tied or not."""
     best = max(scores)
@@ -31,6 +35,10 @@ def first_greedy_chances(scores: Sequence[float], epsilon: float = 0.0) -> list[
     """The same with every tie going to the first arm, as `argmax` has it."""
     first = scores.index(max(scores))
     return [epsilon / len(scores) + (1 - epsilon) * (arm == first) for arm in range(len(scores))]
+
+
+def last_greedy_chances(scores: Sequence[float], epsilon: float = 0.0) -> list[float]:
+    return first_greedy_chances(scores[::-1], epsilon)[::-1]
 
 
 class ValueRule:

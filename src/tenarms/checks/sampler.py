@@ -1,5 +1,6 @@
 """Tasks whose answer makes one random draw."""
 
+import copy
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,39 +10,21 @@ from typing import Any
 import numpy as np
 
 from tenarms.checks.calling import Submission, fresh
+from tenarms.checks.cases import Case
 from tenarms.checks.display import show, show_apart
-from tenarms.checks.evidence import Evidence, gather, require_repeatable, weigh
-from tenarms.checks.function_task import Case, FunctionTask, Trial
-from tenarms.checks.results import Floats, Wrong, read_arm, read_numbers, require_agreement
+from tenarms.checks.evidence import IMPOSSIBLE, Evidence, gather, weigh
+from tenarms.checks.function_task import FunctionTask
+from tenarms.checks.results import (
+    Floats,
+    Wrong,
+    read_arm,
+    read_numbers,
+    require_agreement,
+    tolerance,
+)
+from tenarms.checks.trial import Trial
 
 _REPEATED_DRAWS = 8
-
-
-@dataclass(frozen=True, kw_only=True)
-class Sampler(FunctionTask):
-    """The answer takes `rng` last and returns an arm. `right` returns each arm's probability."""
-
-    draws: int = 800
-    """Draws for each case, unless they look suspicious."""
-
-    def trial(self, case: Case) -> Trial:
-        return _ArmTrial(case, self.right, self.draws)
-
-    def hint(self, trials: list[Trial]) -> str:
-        draws = [set(trial.draws) for trial in trials if isinstance(trial, _ArmTrial)]
-        if all(len(distinct) == 1 for distinct in draws):
-            return (
-                "Given the same input, it always returns the same. Draw from the `rng` it is given."
-            )
-        return ""
-
-
-@dataclass(frozen=True, kw_only=True)
-class NormalSampler(Sampler):
-    """The answer returns a normal draw. `right` returns its mean and standard deviation."""
-
-    def trial(self, case: Case) -> Trial:
-        return _NormalTrial(case, self.right, self.draws)
 
 
 class _ArmTrial(Trial):
@@ -54,26 +37,20 @@ class _ArmTrial(Trial):
         self.chances = self.chances_under(right)
 
     def run(self, submission: Submission, rng: np.random.Generator) -> None:
-        seed = rng.integers(2**31 - 1)
-
-        def with_rng() -> Case:
-            return self.case | {"rng": np.random.default_rng(seed)}
-
-        def draw(arguments: Case, count: int) -> list[float]:
-            copies = fresh(arguments)
+        def draw(count: int, rng: np.random.Generator) -> list[float]:
+            copies = fresh(self.case) | {"rng": rng}
             results = [submission.call(copies) for _ in range(count)]
-            submission.require_unchanged(arguments, copies)
+            submission.require_unchanged(self.case | {"rng": rng}, copies)
             return [self.read(result) for result in results]
 
-        def draw_lots(lots: int) -> Evidence:
-            self.draws += draw(self.case | {"rng": rng}, lots * self.lot)
+        def draw_up_to(lots: int) -> Evidence:
+            self.draws += draw(lots * self.lot - len(self.draws), rng)
             return self._weigh(self.chances)
 
-        self.read(submission.call_watched(with_rng()))
-        require_repeatable(draw(with_rng(), _REPEATED_DRAWS), draw(with_rng(), _REPEATED_DRAWS))
-        if gather(draw_lots).fails:
-            # More draws, to tell one mistake from the next.
-            draw_lots(4)
+        self.read(submission.call_watched(self.case | {"rng": rng}))
+        twins = copy.deepcopy(rng), rng
+        submission.require_same(self.case, *(draw(_REPEATED_DRAWS, twin) for twin in twins))
+        if gather(draw_up_to, self.decisive).fails:
             raise Wrong(self.summary())
 
     def fit(self, model: Callable[..., Any]) -> float | None:
@@ -85,10 +62,13 @@ class _ArmTrial(Trial):
             return None
         return float(np.log(chances[self.outcomes()]).sum())
 
+    def returned(self, symptom: Callable[..., Any]) -> bool:
+        return bool(self.draws and symptom(self.draws[0], **self.case))
+
     def _weigh(self, chances: Floats) -> Evidence:
         counts = self._counts()
         if not (chances[counts > 0] > 0).all():
-            return Evidence(math.inf, True, "")
+            return IMPOSSIBLE
         return weigh(counts[None], chances[None], {"draws": slice(None)})
 
     def _counts(self) -> Floats:
@@ -116,8 +96,8 @@ class _NormalTrial(_ArmTrial):
 
     def __init__(self, case: Case, right: Callable[..., Any], lot: int) -> None:
         self.mean, self.sd = map(float, right(**case))
-        steps = np.arange(-6.5, 7) * 0.45 * self.sd if self.sd else np.array([-1e-9, 1e-9])
-        self.edges = self.mean + steps
+        spread = np.arange(-6.5, 7) * 0.45 * self.sd
+        self.edges = self.mean + (spread if self.sd else np.array([-1, 1]) * tolerance(self.mean))
         super().__init__(case, right, lot)
 
     def chances_under(self, model: Callable[..., Any]) -> Floats:
@@ -147,3 +127,29 @@ class _NormalTrial(_ArmTrial):
             f"  expected  a normal distribution with mean {self.mean:.2f} "
             f"and standard deviation {self.sd:.2f}"
         )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sampler(FunctionTask):
+    """The answer takes `rng` last and returns an arm. `right` returns each arm's probability."""
+
+    draws: int = 800
+    """Draws for each case, unless they look suspicious."""
+
+    def trial(self, case: Case) -> Trial:
+        return _ArmTrial(case, self.right, self.draws)
+
+    def hint(self, trials: list[_ArmTrial]) -> str:
+        if all(len(set(trial.draws)) == 1 for trial in trials):
+            return (
+                "Given the same input, it always returns the same. Draw from the `rng` it is given."
+            )
+        return ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class NormalSampler(Sampler):
+    """The answer returns a normal draw. `right` returns its mean and standard deviation."""
+
+    def trial(self, case: Case) -> Trial:
+        return _NormalTrial(case, self.right, self.draws)

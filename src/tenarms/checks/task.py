@@ -3,7 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any, ClassVar, Self
 
 VISIBLE_SEED = 0
@@ -61,9 +61,13 @@ class Mistake:
     only_when: Callable[..., Any] | None = None
     """True of a case's arguments. It matches an answer that fails only on such cases."""
     returned: Callable[..., Any] | None = None
-    """True of a formula's wrong result, which it gets before the case's arguments."""
+    """True of a wrong result, or of a sampler's first draw, given before the case's arguments."""
     raised: Callable[..., Any] | None = None
     """The same for the exception that an answer raised. For a loop it also gets `pulls` so far."""
+
+    def seen(self, **signs: Any) -> Self:
+        """This mistake, with the `like` or other signs by which one task recognises it."""
+        return replace(self, **signs)
 
     @property
     def variants(self) -> tuple[Any, ...]:

@@ -1,14 +1,22 @@
 """Chapter 1: the ten-armed testbed."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 
 from tenarms.checks import ByHand, Choice, Formula, Mistake, NormalSampler
-from tenarms.checks.cases import integer, integers, is_integer, number, numbers, with_ties
-from tenarms.checks.function_task import Cases
+from tenarms.checks.cases import (
+    Cases,
+    integer,
+    integers,
+    is_integer,
+    number,
+    numbers,
+    wins_and_losses,
+    with_ties,
+)
+from tenarms.checks.mistakes import ARMS_FROM_1, integer_array
 from tenarms.checks.results import Floats
 
 VALUES = "True values and rewards"
@@ -28,12 +36,9 @@ def reward_cases(rng: Generator) -> Cases:
     yield dict(means=numbers(rng, 13, -50, 50), arm=np.int64(integer(rng, 10, 12)), noise_sd=2)
 
 
-def rounded_to(places: int) -> Callable[..., tuple[float, float]]:
+def is_rounded(reward: float, means: Floats, arm: int, noise_sd: float) -> bool:
     """A rounded reward differs plainly from a right one only where there is no noise."""
-    return lambda means, arm, noise_sd: (
-        means[arm] if noise_sd else round(means[arm], places),
-        noise_sd,
-    )
+    return not noise_sd and any(reward == round(means[arm], places) for places in range(1, 7))
 
 
 def received(payouts: Floats, actions: Any) -> Floats:
@@ -53,19 +58,21 @@ def run_cases(rng: Generator) -> Cases:
         payouts = numbers(rng, steps * arms, -5, 5).reshape(steps, arms)
         payouts[:, means.argmin()] = numbers(rng, steps, 5, 9)
         yield dict(means=means, payouts=payouts, actions=actions)
+    payouts = np.column_stack([wins_and_losses(rng, 4), np.zeros(4)])
+    yield dict(means=np.array([0.5, 0.0]), payouts=payouts, actions=np.array([0, 0, 1, 0]))
 
 
 def table_cases(rng: Generator) -> Cases:
     for runs, steps in ((3, 2), (2, 3), (5, 1), (4, 4), (30, 7)):
         yield dict(rewards=numbers(rng, runs * steps, -5, 5).reshape(runs, steps))
     yield dict(rewards=integers(rng, 18, -9, 20).reshape(6, 3))
+    yield dict(rewards=np.column_stack([wins_and_losses(rng, 4), np.ones(4)]))
 
 
 NO_ROOT = Mistake(
     "divided by the number of runs, not by its root",
     "It is the variance of an average that falls as 1/n.",
     RUNS,
-    like=lambda rewards: rewards.std(axis=0, ddof=1) / len(rewards),
 )
 
 TASKS = [
@@ -101,7 +108,7 @@ TASKS = [
         right=(1.5 / 0.05) ** 2,
         places=None,
         mistakes=[
-            Mistake(NO_ROOT.did, NO_ROOT.advice, RUNS, like=1.5 / 0.05),
+            NO_ROOT.seen(like=1.5 / 0.05),
             Mistake(
                 "mixed up the variance and the standard deviation",
                 "The 1.5 and the 0.05 are both standard deviations. Square both or neither.",
@@ -151,14 +158,9 @@ TASKS = [
                 "rounded the reward",
                 "Return the draw as it is, and round only what you print.",
                 TESTBED,
-                like=tuple(map(rounded_to, (2, 3, 4))),
+                returned=is_rounded,
             ),
-            Mistake(
-                "counted arms from 1",
-                "Arms count from 0, so `arm` is already an index.",
-                "The problem",
-                like=lambda means, arm, noise_sd: (means[arm - 1], noise_sd),
-            ),
+            ARMS_FROM_1.seen(like=lambda means, arm, noise_sd: (means[arm - 1], noise_sd)),
             Mistake(
                 "left the arm's true value out of the reward",
                 "The noise is centred on means[arm].",
@@ -249,7 +251,7 @@ TASKS = [
         right=lambda rewards: rewards.std(axis=0, ddof=1) / np.sqrt(len(rewards)),
         cases=table_cases,
         mistakes=[
-            NO_ROOT,
+            NO_ROOT.seen(like=lambda rewards: rewards.std(axis=0, ddof=1) / len(rewards)),
             Mistake(
                 "gave the spread of single runs, not of their average",
                 "An average of many runs varies less than one run does.",
@@ -303,12 +305,7 @@ TASKS = [
                     and "numpy.int" in str(error)
                 ),
             ),
-            Mistake(
-                "kept the results in an integer array",
-                "An array made like `rewards` holds integers if it does, and drops fractions.",
-                RUNS,
-                only_when=lambda rewards: is_integer(rewards),
-            ),
+            integer_array("results", RUNS, 1, only_when=lambda rewards: is_integer(rewards)),
         ],
     ),
 ]

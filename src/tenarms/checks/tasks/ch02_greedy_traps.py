@@ -6,10 +6,27 @@ import numpy as np
 from numpy.random import Generator
 
 from tenarms.checks import ByHand, Choice, Formula, Mistake, Sampler
-from tenarms.checks.cases import has_ties, integers, is_integer, numbers, with_ties
-from tenarms.checks.function_task import Cases
+from tenarms.checks.cases import (
+    Cases,
+    has_ties,
+    integers,
+    is_integer,
+    number,
+    numbers,
+    wins_and_losses,
+    with_ties,
+)
+from tenarms.checks.mistakes import (
+    BEST_FROM_0,
+    BY_TOTAL_STEPS,
+    CLOSE_AS_TIED,
+    LATEST_ONLY,
+    SAME_ARM_ON_TIES,
+    ZERO_BY_ZERO,
+    integer_array,
+)
 from tenarms.checks.results import Floats
-from tenarms.checks.rules import first_greedy_chances
+from tenarms.checks.rules import first_greedy_chances, last_greedy_chances
 
 AVERAGES = "Sample averages"
 GREEDY = "Greedy choice"
@@ -69,8 +86,9 @@ def all_but_the_last_tied(values: Floats) -> Floats:
 
 
 def value_cases(rng: Generator) -> Cases:
-    for arms, tied in ((2, 2), (3, 1), (3, 3), (4, 2), (10, 5), (14, 2)):
+    for arms, tied in ((2, 2), (3, 1), (3, 3), (10, 5), (14, 2)):
         yield dict(values=with_ties(rng, numbers(rng, arms, 0, 5), tied))
+    yield dict(values=np.array([number(rng, -2, -1), 0, -0.5, 0]))
     yield dict(values=np.array([-2.4, -0.7, -0.7]) - rng.integers(5))
     yield dict(values=np.array([3, 3, 7, 1, 7]) + rng.integers(5))
     yield dict(values=rng.permutation([0.7, 0.7 + NEAR_TIE, 0.2]))
@@ -83,58 +101,25 @@ def log_cases(rng: Generator) -> Cases:
     # Each arm's total is odd, so that no average is a whole number.
     rewards = 2 * integers(rng, 4, -4, 9) + [1, 1, 0, 0]
     yield dict(actions=np.array([0, 1, 1, 0]), rewards=rewards, arms=2)
+    yield dict(actions=np.array([1, 1, 1, 0, 1, 1]), rewards=wins_and_losses(rng, 6), arms=2)
 
 
-def by_total_steps(like: Any) -> Mistake:
-    return Mistake(
-        "divided by the total number of steps, not by the arm's count",
-        "An arm's average is over that arm's own pulls.",
-        AVERAGES,
-        like=like,
-    )
-
-
-def kept_the_latest(like: Any) -> Mistake:
-    return Mistake(
-        "kept only each arm's latest reward",
-        "The estimate is the average of all of the arm's rewards.",
-        AVERAGES,
-        like=like,
-    )
-
-
-def gave_totals(like: Any) -> Mistake:
-    return Mistake(
-        "gave each arm's total, not its average",
-        "Divide by the number of times that the arm was pulled.",
-        AVERAGES,
-        like=like,
-    )
-
-
-def counted_the_start(like: Any) -> Mistake:
-    return Mistake(
-        "counted the starting 0 as a reward",
-        "The 0 only stands in until the first reward comes. It is not part of the average.",
-        AVERAGES,
-        like=like,
-    )
+GAVE_TOTALS = Mistake(
+    "gave each arm's total, not its average",
+    "Divide by the number of times that the arm was pulled.",
+    AVERAGES,
+)
+COUNTED_THE_START = Mistake(
+    "counted the starting 0 as a reward",
+    "The 0 only stands in until the first reward comes. It is not part of the average.",
+    AVERAGES,
+)
 
 
 BEST_VALUE_MISTAKES = [
-    Mistake(
-        "started the search for the best value at 0",
-        "All the values can be negative. Start from one of them, or use max.",
-        GREEDY,
-        chapter=2,
-        only_when=lambda values, **_: values.max() < 0,
-    ),
-    Mistake(
-        "treated close values as tied",
-        "Only equal values tie. Compare them with ==, and do not round them or add noise.",
-        "Ties",
-        chapter=2,
-        only_when=lambda values, **_: np.any(np.diff(np.unique(values)) < 2 * NEAR_TIE),
+    BEST_FROM_0.seen(only_when=lambda values, **_: values.max() < 0),
+    CLOSE_AS_TIED.seen(
+        only_when=lambda values, **_: np.any(np.diff(np.unique(values)) < 2 * NEAR_TIE)
     ),
 ]
 
@@ -144,10 +129,10 @@ TASKS = [
         chapter=2,
         right=averages(ACTIONS, REWARDS, 3),
         mistakes=[
-            by_total_steps(totals(ACTIONS, REWARDS, 3) / 6),
-            kept_the_latest(latest(ACTIONS, REWARDS, 3)),
-            gave_totals(totals(ACTIONS, REWARDS, 3)),
-            counted_the_start(totals(ACTIONS, REWARDS, 3) / 4),
+            BY_TOTAL_STEPS.seen(like=totals(ACTIONS, REWARDS, 3) / 6),
+            LATEST_ONLY.seen(like=latest(ACTIONS, REWARDS, 3)),
+            GAVE_TOTALS.seen(like=totals(ACTIONS, REWARDS, 3)),
+            COUNTED_THE_START.seen(like=totals(ACTIONS, REWARDS, 3) / 4),
         ],
     ),
     ByHand(
@@ -215,14 +200,11 @@ TASKS = [
         right=lambda values: evenly(values == values.max()),
         cases=value_cases,
         mistakes=[
-            Mistake(
-                "always gave a tie to the same arm",
-                "np.argmax finds only the first best arm. All of them should have the same chance.",
-                "Ties",
+            SAME_ARM_ON_TIES.seen(
                 like=(
                     lambda values: first_greedy_chances(values.tolist()),
-                    lambda values: first_greedy_chances(values.tolist()[::-1])[::-1],
-                ),
+                    lambda values: last_greedy_chances(values.tolist()),
+                )
             ),
             Mistake(
                 "tossed a coin at each tie on the way along",
@@ -263,17 +245,16 @@ TASKS = [
         right=averages,
         cases=log_cases,
         mistakes=[
-            by_total_steps(lambda **log: totals(**log) / max(len(log["actions"]), 1)),
-            kept_the_latest(latest),
-            gave_totals(totals),
-            counted_the_start(
-                lambda **log: totals(**log) / (1 + np.bincount(log["actions"], None, log["arms"]))
+            BY_TOTAL_STEPS.seen(like=lambda **log: totals(**log) / max(len(log["actions"]), 1)),
+            LATEST_ONLY.seen(like=latest),
+            GAVE_TOTALS.seen(like=totals),
+            COUNTED_THE_START.seen(
+                like=lambda **log: (
+                    totals(**log) / (1 + np.bincount(log["actions"], None, log["arms"]))
+                )
             ),
-            Mistake(
-                "divided 0 by 0 for an arm that was never pulled",
-                "Such an arm keeps its starting estimate.",
-                AVERAGES,
-                like=lambda **log: totals(**log) / np.bincount(log["actions"], None, log["arms"]),
+            ZERO_BY_ZERO.seen(
+                like=lambda **log: totals(**log) / np.bincount(log["actions"], None, log["arms"])
             ),
             Mistake(
                 "left out arms that were never pulled",
@@ -290,12 +271,7 @@ TASKS = [
                 AVERAGES,
                 like=lambda **log: averages(**log).clip(0),
             ),
-            Mistake(
-                "kept the sums in an integer array",
-                "An integer array drops the fraction of whatever is put in it. Use np.zeros(arms).",
-                GREEDY,
-                like=averages_of_integer_totals,
-            ),
+            integer_array("sums", like=averages_of_integer_totals),
             Mistake(
                 "kept the estimates in an integer array",
                 "An integer array drops fractions, and so does statistics.mean of NumPy integers. "

@@ -6,9 +6,19 @@ import numpy as np
 from numpy.random import Generator
 
 from tenarms.checks import ByHand, Choice, Formula, Mistake, Sampler
-from tenarms.checks.cases import integers, is_integer, number, numbers, with_ties
-from tenarms.checks.function_task import Cases
+from tenarms.checks.cases import Cases, integers, is_integer, number, numbers, with_ties
+from tenarms.checks.mistakes import (
+    FIXED_EPSILON,
+    GREEDY_CHANCE,
+    LAST_ARM_UNEXPLORED,
+    NORMAL_COIN,
+    SAME_ARM_ON_TIES,
+    SWAPPED_EPSILON,
+    integer_array,
+    ten_arms,
+)
 from tenarms.checks.results import Floats
+from tenarms.checks.rules import first_greedy_chances, last_greedy_chances
 from tenarms.checks.tasks.ch02_greedy_traps import BEST_VALUE_MISTAKES, NEAR_TIE, evenly
 
 RULE = "The ε-greedy rule"
@@ -28,11 +38,6 @@ def exploring_only_others(values: Floats, epsilon: float) -> Floats:
     )
 
 
-def one_greedy_arm(values: Floats, epsilon: float, which: int) -> Floats:
-    arm = np.flatnonzero(values == values.max())[which]
-    return epsilon / len(values) + (1 - epsilon) * (np.arange(len(values)) == arm)
-
-
 def never_exploring_the_last(values: Floats, epsilon: float) -> Floats:
     others = np.arange(len(values)) < len(values) - 1
     return epsilon * evenly(others) + chances(values, 0) * (1 - epsilon)
@@ -47,6 +52,7 @@ def probability_cases(rng: Generator) -> Cases:
     yield dict(values=numbers(rng, 4, -9, -1), epsilon=number(rng, 0.55, 0.95))
     yield dict(values=with_ties(rng, integers(rng, 5, -3, 9), 2), epsilon=number(rng, 0.05, 0.45))
     yield dict(values=np.array([0.7, 0.7 + NEAR_TIE, 0.2]), epsilon=number(rng, 0.05, 0.45))
+    yield dict(values=np.array([0, number(rng, -2, -1), 0]), epsilon=number(rng, 0.05, 0.45))
     yield dict(values=numbers(rng, 1), epsilon=number(rng, 0.05, 0.45))
     for epsilon in (0, 1):
         yield dict(values=with_ties(rng, numbers(rng, 5), 2), epsilon=epsilon)
@@ -55,7 +61,7 @@ def probability_cases(rng: Generator) -> Cases:
 def action_cases(rng: Generator) -> Cases:
     yield dict(values=numbers(rng, 2), epsilon=number(rng, 0.6, 0.8))
     yield dict(values=numbers(rng, 3, -9, -1), epsilon=number(rng, 0.15, 0.3))
-    yield dict(values=with_ties(rng, numbers(rng, 3), 2), epsilon=0)
+    yield dict(values=rng.permutation([0, 0, number(rng, -2, -1)]), epsilon=0)
     yield dict(values=numbers(rng, 4), epsilon=1)
     yield dict(values=np.array([0.7 - NEAR_TIE, 0.7, -1.3]), epsilon=number(rng, 0.01, 0.05))
     yield dict(values=with_ties(rng, integers(rng, 5, -3, 9), 3), epsilon=number(rng, 0.3, 0.4))
@@ -63,40 +69,18 @@ def action_cases(rng: Generator) -> Cases:
     yield dict(values=numbers(rng, 14), epsilon=number(rng, 0.6, 0.8))
 
 
-GREEDY_CHANCE = "took the greedy arm's probability to be 1 - ε"
-GREEDY_CHANCE_ADVICE = "An exploring step picks among all arms, so it can land on a greedy one too."
-
 SHARED_MISTAKES = [
-    Mistake(GREEDY_CHANCE, GREEDY_CHANCE_ADVICE, RULE, like=exploring_only_others),
-    Mistake(
-        "always gave a tie to the same arm",
-        "np.argmax finds only the first best arm. All the best arms should have the same chance.",
-        "Ties",
-        chapter=2,
+    GREEDY_CHANCE.seen(like=exploring_only_others),
+    SAME_ARM_ON_TIES.seen(
         like=(
-            lambda values, epsilon: one_greedy_arm(values, epsilon, 0),
-            lambda values, epsilon: one_greedy_arm(values, epsilon, -1),
-        ),
+            lambda values, epsilon: first_greedy_chances(values.tolist(), epsilon),
+            lambda values, epsilon: last_greedy_chances(values.tolist(), epsilon),
+        )
     ),
-    Mistake(
-        "swapped ε and 1 - ε",
-        "ε is the probability of exploring, so ε = 0 is the greedy agent.",
-        RULE,
-        like=lambda values, epsilon: chances(values, 1 - epsilon),
-    ),
+    SWAPPED_EPSILON.seen(like=lambda values, epsilon: chances(values, 1 - epsilon)),
     *BEST_VALUE_MISTAKES,
-    Mistake(
-        "assumed ten arms",
-        "The number of arms is len(values).",
-        RULE,
-        only_when=lambda values, epsilon: len(values) != 10,
-    ),
-    Mistake(
-        "used a fixed ε",
-        "Use the epsilon that the function is given.",
-        RULE,
-        like=lambda values, epsilon: chances(values, 0.1),
-    ),
+    ten_arms("values", RULE),
+    FIXED_EPSILON.seen(like=lambda values, epsilon: chances(values, 0.1)),
 ]
 
 TASKS = [
@@ -105,19 +89,14 @@ TASKS = [
         chapter=3,
         right=chances(np.arange(5.0), 0.3)[-1],
         mistakes=[
-            Mistake(GREEDY_CHANCE, GREEDY_CHANCE_ADVICE, RULE, like=1 - 0.3),
+            GREEDY_CHANCE.seen(like=1 - 0.3),
             Mistake(
                 "divided ε by one less than the number of arms",
                 "An exploring step picks among all five arms.",
                 RULE,
                 like=1 - 0.3 + 0.3 / 4,
             ),
-            Mistake(
-                "swapped ε and 1 - ε",
-                "ε is the probability of exploring.",
-                RULE,
-                like=(0.3, 0.3 + 0.7 / 5),
-            ),
+            SWAPPED_EPSILON.seen(like=(0.3, 0.3 + 0.7 / 5)),
             Mistake(
                 "counted only the exploring steps",
                 "The greedy arm is also pulled on every step that does not explore.",
@@ -143,7 +122,7 @@ TASKS = [
                 CEILING,
                 like=0.8 * 3,
             ),
-            Mistake(GREEDY_CHANCE, GREEDY_CHANCE_ADVICE, RULE, like=0.8 * 3 + 0.2 * (1 - 2) / 3),
+            GREEDY_CHANCE.seen(like=0.8 * 3 + 0.2 * (1 - 2) / 3),
             Mistake(
                 "added up the arms' values without averaging them",
                 "An exploring step pulls one arm, each with the same chance.",
@@ -188,13 +167,7 @@ TASKS = [
                     epsilon / len(values),
                 ),
             ),
-            Mistake(
-                "kept the probabilities in an integer array",
-                "np.zeros_like(values) holds integers if values does, and then drops fractions.",
-                "Greedy choice",
-                chapter=2,
-                only_when=lambda values, epsilon: is_integer(values),
-            ),
+            integer_array("probabilities", only_when=lambda values, epsilon: is_integer(values)),
         ],
     ),
     Sampler(
@@ -204,17 +177,9 @@ TASKS = [
         cases=action_cases,
         mistakes=[
             *SHARED_MISTAKES,
-            Mistake(
-                "left the last arm out of exploring",
-                "rng.integers(k) already stops at k - 1.",
-                RULE,
-                like=never_exploring_the_last,
-            ),
-            Mistake(
-                "tossed the coin with a normal draw",
-                "Only a uniform draw, rng.random(), falls below ε with probability ε.",
-                RULE,
-                like=lambda values, epsilon: chances(values, NormalDist().cdf(epsilon)),
+            LAST_ARM_UNEXPLORED.seen(like=never_exploring_the_last),
+            NORMAL_COIN.seen(
+                like=lambda values, epsilon: chances(values, NormalDist().cdf(epsilon))
             ),
         ],
     ),

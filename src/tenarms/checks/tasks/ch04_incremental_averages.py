@@ -7,8 +7,8 @@ import numpy as np
 from numpy.random import Generator
 
 from tenarms.checks import ByHand, Choice, Formula, Mistake
-from tenarms.checks.cases import integer, integers, number, numbers
-from tenarms.checks.function_task import Cases
+from tenarms.checks.cases import Cases, integer, integers, number, numbers, wins_and_losses
+from tenarms.checks.mistakes import BEFORE_EACH_REWARD, WRONG_SIGN_OF_ERROR
 from tenarms.checks.results import Floats
 
 UPDATE = "The incremental update"
@@ -56,11 +56,7 @@ def update_mistakes(seen_as: Callable[[Update], Any]) -> list[Mistake]:
             lambda q, r, n: q + r / n,
             lambda q, r, n: q + r - q / n,
         ),
-        mistake(
-            "moved the estimate away from the reward",
-            "A reward above the estimate must raise it. Check the sign of the error.",
-            lambda q, r, n: q - (r - q) / n,
-        ),
+        WRONG_SIGN_OF_ERROR.seen(like=seen_as(lambda q, r, n: q - (r - q) / n)),
         mistake(
             "lost the old estimate",
             "The old estimate stands for all the earlier rewards, and the step is added to it.",
@@ -70,13 +66,11 @@ def update_mistakes(seen_as: Callable[[Update], Any]) -> list[Mistake]:
     ]
 
 
-def count_before(**recognised_by: Any) -> Mistake:
-    return Mistake(
-        "divided by the count from before this reward",
-        "The count includes the reward that has just come in, so it is never 0.",
-        UPDATE,
-        **recognised_by,
-    )
+COUNT_BEFORE = Mistake(
+    "divided by the count from before this reward",
+    "The count includes the reward that has just come in, so it is never 0.",
+    UPDATE,
+)
 
 
 def update_cases(rng: Generator) -> Cases:
@@ -102,6 +96,7 @@ def batch_cases(rng: Generator) -> Cases:
     yield dict(estimate=integer(rng, 1, 9), count=4, rewards=integers(rng, 3, -9, 0))
     yield dict(estimate=0.0, count=integer(rng, 2, 9), rewards=numbers(rng, 2, 1, 9))
     yield dict(estimate=number(rng, 3, 9), count=integer(rng, 2, 9), rewards=np.zeros(2))
+    yield dict(estimate=number(rng, 3, 9), count=3, rewards=wins_and_losses(rng, 4))
 
 
 TASKS = [
@@ -111,12 +106,7 @@ TASKS = [
         right=estimates_under(average, 7, [5, -1, 8, 2]),
         mistakes=[
             *update_mistakes(lambda update: estimates_under(update, 7, [5, -1, 8, 2])),
-            Mistake(
-                "listed the estimates from before each reward",
-                "Q1 comes before any reward, so Q2 is the estimate after the first.",
-                UPDATE,
-                like=[7, *estimates_under(average, 7, [5, -1, 8])],
-            ),
+            BEFORE_EACH_REWARD.seen(like=[7, *estimates_under(average, 7, [5, -1, 8])]),
         ],
     ),
     ByHand(
@@ -125,7 +115,7 @@ TASKS = [
         right=average(2.5, -5, 25),
         mistakes=[
             *update_mistakes(lambda update: update(2.5, -5, 25)),
-            count_before(like=average(2.5, -5, 24)),
+            COUNT_BEFORE.seen(like=average(2.5, -5, 24)),
         ],
     ),
     Choice("spot_the_bug", chapter=4),
@@ -138,7 +128,7 @@ TASKS = [
             *update_mistakes(
                 lambda update: lambda estimate, reward, n: update(estimate, reward, n)
             ),
-            count_before(
+            COUNT_BEFORE.seen(
                 like=(
                     lambda estimate, reward, n: average(estimate, reward, n - 1),
                     lambda estimate, reward, n: average(estimate, reward, max(n - 1, 1)),

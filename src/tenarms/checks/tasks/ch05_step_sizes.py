@@ -7,8 +7,8 @@ import numpy as np
 from numpy.random import Generator
 
 from tenarms.checks import ByHand, Choice, Formula, Mistake
-from tenarms.checks.cases import integer, number, numbers
-from tenarms.checks.function_task import Cases
+from tenarms.checks.cases import Cases, integer, number, numbers
+from tenarms.checks.mistakes import BEFORE_EACH_REWARD, FIXED_STEP, IGNORED_START
 from tenarms.checks.results import Floats
 from tenarms.checks.tasks.ch04_incremental_averages import Update, average, estimates_under
 
@@ -51,16 +51,6 @@ def constant_step_mistakes(seen_as: Callable[[Callable[[float], Update]], Any]) 
             lambda alpha: lambda q, r, n: r if n == 1 else q + alpha * (r - q),
         ),
     ]
-
-
-def fixed_step(like: Any) -> Mistake:
-    return Mistake(
-        "used a fixed step size",
-        "Use the alpha that the function is given.",
-        CONSTANT,
-        chapter=5,
-        like=like,
-    )
 
 
 def weights_under(step_sizes: Any) -> Floats:
@@ -108,22 +98,21 @@ def layout_mistakes(right: Callable[..., Floats], section: str) -> list[Mistake]
     ]
 
 
-def power_off_by_one(like: Any) -> Mistake:
-    return Mistake(
-        "were off by one in the power of 1 - α",
-        "A term fades once for each update that comes after it, so the newest has not faded.",
-        RECENCY,
-        like=like,
-    )
-
-
-def no_alpha(like: Any) -> Mistake:
-    return Mistake(
-        "left the factor α out of a reward's weight",
-        "A reward comes in with weight α, and fades from there. Only Q1 starts with weight 1.",
-        RECENCY,
-        like=like,
-    )
+SWAPPED_ALPHA = Mistake(
+    "swapped α and 1 - α",
+    "α is a new reward's share, and 1 - α is what each later update leaves of it.",
+    RECENCY,
+)
+POWER_OFF_BY_ONE = Mistake(
+    "were off by one in the power of 1 - α",
+    "A term fades once for each update that comes after it, so the newest has not faded.",
+    RECENCY,
+)
+NO_ALPHA = Mistake(
+    "left the factor α out of a reward's weight",
+    "A reward comes in with weight α, and fades from there. Only Q1 starts with weight 1.",
+    RECENCY,
+)
 
 
 def faded_by_its_own_step(step_sizes: Floats) -> Floats:
@@ -186,18 +175,10 @@ TASKS = [
         right=estimates_under(constant_step(0.2), 5, REWARDS),
         mistakes=[
             *constant_step_mistakes(lambda update: estimates_under(update(0.2), 5, REWARDS)),
-            Mistake(
-                "listed the estimates from before each reward",
-                "Q1 comes before any reward, so Q2 is the estimate after the first.",
-                CONSTANT,
-                like=[5, *estimates_under(constant_step(0.2), 5, REWARDS[:-1])],
+            BEFORE_EACH_REWARD.seen(
+                like=[5, *estimates_under(constant_step(0.2), 5, REWARDS[:-1])]
             ),
-            Mistake(
-                "ignored the starting estimate",
-                "With a constant step the start keeps some weight, so begin from the Q1 given.",
-                CONSTANT,
-                like=estimates_under(constant_step(0.2), 0, REWARDS),
-            ),
+            IGNORED_START.seen(like=estimates_under(constant_step(0.2), 0, REWARDS)),
         ],
     ),
     ByHand(
@@ -206,20 +187,15 @@ TASKS = [
         right=recency(0.3, 4)[1],
         places=4,
         mistakes=[
-            power_off_by_one((0.3 * 0.7**4, 0.3 * 0.7**2)),
-            no_alpha(0.7**3),
+            POWER_OFF_BY_ONE.seen(like=(0.3 * 0.7**4, 0.3 * 0.7**2)),
+            NO_ALPHA.seen(like=0.7**3),
             Mistake(
                 "gave the weight of the starting estimate",
                 "Q1 and R1 have the same weight only when α = 0.5.",
                 RECENCY,
                 like=recency(0.3, 4)[0],
             ),
-            Mistake(
-                "swapped α and 1 - α",
-                "α is a new reward's share, and 1 - α is what each later update leaves of it.",
-                RECENCY,
-                like=recency(0.7, 4)[1],
-            ),
+            SWAPPED_ALPHA.seen(like=recency(0.7, 4)[1]),
         ],
     ),
     Choice("which_schedule_converges", chapter=5),
@@ -231,8 +207,8 @@ TASKS = [
         cases=lambda rng: alpha_cases(rng, [2, 3, 1, 0, 60]),
         mistakes=[
             *layout_mistakes(recency, RECENCY),
-            power_off_by_one(
-                (
+            POWER_OFF_BY_ONE.seen(
+                like=(
                     lambda alpha, n: rescaled(recency(alpha, n), rewards=1 - alpha),
                     lambda alpha, n: rescaled(recency(alpha, n), start=1 - alpha),
                     lambda alpha, n: recency(alpha, n) * (1 - alpha),
@@ -240,20 +216,17 @@ TASKS = [
                     lambda alpha, n: rescaled(recency(alpha, n), rewards=1 / (1 - alpha)),
                 )
             ),
-            no_alpha(lambda alpha, n: rescaled(recency(alpha, n), rewards=1 / alpha)),
+            NO_ALPHA.seen(like=lambda alpha, n: rescaled(recency(alpha, n), rewards=1 / alpha)),
             Mistake(
                 "weighted the starting estimate like a reward",
                 "Q1 starts with the whole weight, not with α. The weights must sum to 1.",
                 RECENCY,
                 like=lambda alpha, n: rescaled(recency(alpha, n), start=alpha),
             ),
-            Mistake(
-                "swapped α and 1 - α",
-                "α is a new reward's share, and 1 - α is what each later update leaves of it.",
-                RECENCY,
-                like=lambda alpha, n: recency(1 - alpha, n),
+            SWAPPED_ALPHA.seen(like=lambda alpha, n: recency(1 - alpha, n)),
+            FIXED_STEP.seen(
+                like=(lambda alpha, n: recency(0.1, n), lambda alpha, n: recency(0.5, n))
             ),
-            fixed_step((lambda alpha, n: recency(0.1, n), lambda alpha, n: recency(0.5, n))),
         ],
     ),
     ByHand(

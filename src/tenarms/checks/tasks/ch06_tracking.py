@@ -7,8 +7,16 @@ import numpy as np
 from numpy.random import Generator
 
 from tenarms.checks import ByHand, Choice, Formula, Mistake
-from tenarms.checks.cases import integer, integers, is_integer, number, numbers
-from tenarms.checks.function_task import Cases
+from tenarms.checks.cases import (
+    Cases,
+    integer,
+    integers,
+    is_integer,
+    number,
+    numbers,
+    wins_and_losses,
+)
+from tenarms.checks.mistakes import EQUAL_STRIDES, FIXED_STEP, IGNORED_START, integer_array
 from tenarms.checks.results import Floats
 from tenarms.checks.tasks.ch04_incremental_averages import Update, estimates_under
 from tenarms.checks.tasks.ch05_step_sizes import (
@@ -16,7 +24,6 @@ from tenarms.checks.tasks.ch05_step_sizes import (
     alpha_cases,
     constant_step,
     constant_step_mistakes,
-    fixed_step,
 )
 
 JUMP = "After a change"
@@ -93,6 +100,7 @@ def track_cases(rng: Generator) -> Cases:
     yield dict(rewards=numbers(rng, 4), alpha=number(rng, 0.55, 0.95), initial=-integer(rng, 3, 9))
     yield dict(rewards=integers(rng, 5, 1, 9), alpha=number(rng, 0.11, 0.45), initial=0)
     yield dict(rewards=numbers(rng, 3), alpha=1, initial=number(rng, 3, 9))
+    yield dict(rewards=wins_and_losses(rng, 5), alpha=number(rng, 0.11, 0.45), initial=0.5)
 
 
 def misses(rewards: Floats, alpha: float) -> Floats:
@@ -106,6 +114,7 @@ def forecast_cases(rng: Generator) -> Cases:
     yield dict(rewards=numbers(rng, 5, -9, -1), alpha=number(rng, 0.55, 0.95))
     yield dict(rewards=integers(rng, 6, 1, 20), alpha=number(rng, 0.11, 0.45))
     yield dict(rewards=numbers(rng, 4, 1, 9), alpha=1)
+    yield dict(rewards=wins_and_losses(rng, 6), alpha=number(rng, 0.11, 0.45))
 
 
 TASKS = [
@@ -121,12 +130,7 @@ TASKS = [
                 JUMP,
                 like=[300, 13],
             ),
-            Mistake(
-                "took each step to cover the same distance",
-                "Each step covers a share of the gap that is left, so the steps get shorter.",
-                JUMP,
-                like=([300, 10], [150, 10], [150, 14]),
-            ),
+            EQUAL_STRIDES.seen(like=([300, 10], [150, 10], [150, 14])),
             Mistake(
                 "counted the old rewards with the new",
                 "Count only the rewards that come after the change.",
@@ -174,7 +178,7 @@ TASKS = [
         cases=track_cases,
         mistakes=[
             *constant_step_mistakes(tracking_with),
-            fixed_step(lambda rewards, alpha, initial: tracked(rewards, 0.1, initial)),
+            FIXED_STEP.seen(like=lambda rewards, alpha, initial: tracked(rewards, 0.1, initial)),
             Mistake(
                 "listed the starting estimate too",
                 "Each entry is the estimate after a reward has been taken in.",
@@ -185,18 +189,9 @@ TASKS = [
                     lambda **case: [case["initial"], *tracked(**case)[:-1]],
                 ),
             ),
-            Mistake(
-                "ignored the starting estimate",
-                "Start from the `initial` that the function is given.",
-                CONSTANT,
-                chapter=5,
-                like=lambda rewards, alpha, initial: tracked(rewards, alpha, 0),
-            ),
-            Mistake(
-                "kept the estimates in an integer array",
-                "An array made from integers drops the fraction of all that is put in it.",
-                "Greedy choice",
-                chapter=2,
+            IGNORED_START.seen(like=lambda rewards, alpha, initial: tracked(rewards, alpha, 0)),
+            integer_array(
+                "estimates",
                 only_when=lambda rewards, initial, **_: is_integer(rewards) or is_integer(initial),
             ),
         ],
@@ -221,7 +216,7 @@ TASKS = [
                 UNBIASED,
                 like=lambda alpha, n: alpha / shares(alpha, n, first=0),
             ),
-            fixed_step(lambda alpha, n: unbiased(0.1, n)),
+            FIXED_STEP.seen(like=lambda alpha, n: unbiased(0.1, n)),
         ],
     ),
     Formula(

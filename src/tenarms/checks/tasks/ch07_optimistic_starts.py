@@ -7,24 +7,30 @@ import numpy as np
 from numpy.random import Generator
 
 from tenarms.checks import ByHand, Choice, Loop, Mistake
-from tenarms.checks.cases import Rewards, gaussian_arms, integer, is_integer, number, numbers
-from tenarms.checks.function_task import Cases
-from tenarms.checks.rules import ValueRule
-from tenarms.checks.tasks.ch04_incremental_averages import Update
-from tenarms.checks.tasks.ch04_whole_loop import (
+from tenarms.checks.cases import (
     TINY_REWARDS,
-    Model,
+    Cases,
+    Rewards,
     barren_arms,
-    integer_estimates,
-    loop_mistakes,
+    gaussian_arms,
+    integer,
+    is_integer,
+    number,
+    numbers,
+    patchy,
     sinking_arms,
 )
-from tenarms.checks.tasks.ch05_step_sizes import (
-    CONSTANT,
-    constant_step,
-    constant_step_mistakes,
-    fixed_step,
+from tenarms.checks.loop_mistakes import loop_mistakes
+from tenarms.checks.mistakes import (
+    EQUAL_STRIDES,
+    FIXED_STEP,
+    IGNORED_START,
+    WRONG_SIGN_OF_ERROR,
+    integer_array,
 )
+from tenarms.checks.rules import Model, ValueRule
+from tenarms.checks.tasks.ch04_incremental_averages import Update
+from tenarms.checks.tasks.ch05_step_sizes import CONSTANT, constant_step, constant_step_mistakes
 
 START = "Starting high"
 WEARING_OFF = "How optimism wears off"
@@ -72,10 +78,13 @@ def optimistic_cases(rng: Generator) -> Cases:
     yield case(sinking_arms(3, start=-2), 3, 12, -integer(rng, 3, 4))
     yield case(sinking_arms(2), 2, 12, 2, 1)
     yield case(gaussian_arms(numbers(rng, 1)), 1, 20, number(rng, 3, 4))
-    yield case(gaussian_arms(numbers(rng, 10)), 10, 60, np.int64(integer(rng, 2, 3)))
+    yield case(
+        sinking_arms(10, start=1), 10, 60, np.int64(integer(rng, 2, 3)), number(rng, 0.61, 0.69)
+    )
     yield case(sinking_arms(13, start=-20), 13, 60, -number(rng, 17, 19), number(rng, 0.02, 0.07))
     yield case(TINY_REWARDS, 3, 60, 0.0)
-    yield case(barren_arms(3), 3, 150, 0)
+    yield case(patchy(sinking_arms(3, start=1)), 3, 30, number(rng, 1, 2))
+    yield case(barren_arms(3), 3, 600, 0)
     yield case(sinking_arms(4, start=9), 4, 400, number(rng, 9, 12))
 
 
@@ -128,12 +137,7 @@ TASKS = [
                 WEARING_OFF,
                 like=(14, 7),
             ),
-            Mistake(
-                "took each step to cover the same distance",
-                "Each step covers a share of the gap that is left, so the steps get shorter.",
-                WEARING_OFF,
-                like=5,
-            ),
+            EQUAL_STRIDES.seen(like=5),
         ],
     ),
     ByHand(
@@ -166,16 +170,17 @@ TASKS = [
         chapter=7,
         right=optimistic(),
         cases=optimistic_cases,
+        draws=100,
         mistakes=[
             *loop_mistakes(optimistic),
             *constant_step_mistakes(lambda step: optimistic(step=step)),
-            fixed_step(
-                (
+            FIXED_STEP.seen(
+                like=(
                     optimistic(step=lambda alpha: constant_step(0.1)),
                     optimistic(step=lambda alpha: constant_step(0.5)),
                 )
             ),
-            integer_estimates(truncating, "In code"),
+            integer_array("estimates", "In code", 7, like=truncating),
             Mistake(
                 "let the step size shrink during the run",
                 "The step size is α on every step, however late.",
@@ -190,18 +195,10 @@ TASKS = [
                 chapter=5,
                 like=measuring_from_start,
             ),
-            Mistake(
-                "ignored the starting estimate",
-                "Start every arm from the `initial` that the function is given.",
-                START,
-                like=(optimistic(initial=0), optimistic(initial=5), optimistic(initial=1)),
+            IGNORED_START.seen(
+                like=(optimistic(initial=0), optimistic(initial=5), optimistic(initial=1))
             ),
-            Mistake(
-                "moved the estimate away from the reward",
-                "A disappointing reward must lower the estimate. Check the sign of the error.",
-                START,
-                like=optimistic(step=lambda alpha: constant_step(-alpha)),
-            ),
+            WRONG_SIGN_OF_ERROR.seen(like=optimistic(step=lambda alpha: constant_step(-alpha))),
             Mistake(
                 "added random exploring",
                 "This agent is greedy on every step. Its high start does all of the exploring.",

@@ -9,10 +9,21 @@ import numpy as np
 from numpy.random import Generator
 
 from tenarms.checks import ByHand, Choice, Formula, Loop, Mistake
-from tenarms.checks.cases import gaussian_arms, integer, integers, is_integer, number, numbers
-from tenarms.checks.function_task import Case, Cases
+from tenarms.checks.cases import (
+    Case,
+    Cases,
+    barren_arms,
+    gaussian_arms,
+    integer,
+    integers,
+    is_integer,
+    number,
+    numbers,
+    patchy,
+)
+from tenarms.checks.mistakes import BY_TOTAL_STEPS, OTHER_LOGARITHM, integer_array, ten_arms
 from tenarms.checks.results import Floats
-from tenarms.checks.rules import Rule, ValueRule, greedy_chances
+from tenarms.checks.rules import Model, ValueRule, greedy_chances
 
 BONUS = "The bonus"
 UNTRIED = "Untried arms"
@@ -89,6 +100,11 @@ class StaleRule(UCBRule):
         self.kept[arm] = super().scores()[arm]
 
 
+class ZeroMeansUntried(UCBRule):
+    def scores(self) -> list[float]:
+        return [s if q else math.inf for q, s in zip(self.values, super().scores(), strict=True)]
+
+
 def score_cases(rng: Generator) -> Cases:
     def case(counts: Any, **changes: Any) -> Case:
         counts = np.array(counts)
@@ -106,7 +122,7 @@ def score_cases(rng: Generator) -> Cases:
     yield case([4, 0, 7], values=np.array([0, 0, integer(rng, 1, 5)]), c=1)
     yield case(integers(rng, 1, 2, 9))
     yield case([0, 0], t=integer(rng, 2, 9))
-    yield case(integers(rng, 4, 1, 20), t=integer(rng, 200, 900), c=number(rng, 20, 90))
+    yield case([1, *integers(rng, 3, 2, 20)], t=integer(rng, 200, 900), c=number(rng, 20, 90))
     yield case(integers(rng, 10, 1, 200))
     yield case(rng.permutation(17))
     yield case([integer(rng, 10**6, 10**7), 2, 0], values=numbers(rng, 3) * 1000)
@@ -135,6 +151,10 @@ def run_cases(rng: Generator) -> Cases:
     ):
         pull = gaussian_arms(numbers(rng, arms, low, high), noise=0.7)
         yield dict(pull=pull, arms=arms, steps=steps, c=c)
+    for pull in barren_arms(4), patchy(gaussian_arms(numbers(rng, 4, 1, 2))):
+        yield dict(pull=pull, arms=4, steps=30, c=number(rng, 1.2, 1.8))
+    # A start of 100 or 1000 cannot stand in for infinity here.
+    yield dict(pull=gaussian_arms(5000 + numbers(rng, 3)), arms=3, steps=6, c=number(rng, 1.2, 1.8))
     yield dict(pull=falling_rewards, arms=3, steps=30, c=number(rng, 1.2, 1.8))
 
 
@@ -183,11 +203,11 @@ WRONG_BONUSES = [
         "The bonus grows with ln t, far more slowly than with t.",
         lambda n, t, c: c * np.sqrt(t / n),
     ),
-    wrong_bonus(
-        "used a logarithm to base 10 or 2",
-        "ln is the natural logarithm: np.log, or a calculator's ln key.",
-        lambda n, t, c: c * np.sqrt(np.log10(t) / n),
-        lambda n, t, c: c * np.sqrt(np.log2(t) / n),
+    OTHER_LOGARITHM.seen(
+        like=(
+            lambda n, t, c: c * np.sqrt(np.log10(t) / n),
+            lambda n, t, c: c * np.sqrt(np.log2(t) / n),
+        )
     ),
     wrong_bonus(
         "ignored the c that was given",
@@ -216,25 +236,29 @@ WRONG_BONUSES = [
 
 def bonus_mistakes(*models: Callable[[Bonus], Any]) -> list[Mistake]:
     """Each wrong bonus, as each of `models` turns it into a wrong answer to one task."""
-    return [
-        Mistake(m.did, m.advice, m.section, like=tuple(f(b) for b in m.variants for f in models))
-        for m in WRONG_BONUSES
-    ]
+    return [m.seen(like=tuple(f(b) for b in m.variants for f in models)) for m in WRONG_BONUSES]
 
 
-def gave_bonuses(like: Any) -> Mistake:
-    advice = "An arm's score is its estimate plus its bonus."
-    return Mistake("gave the bonuses without the estimates", advice, BONUS, like=like)
-
-
-def untried_not_first(like: Any) -> Mistake:
-    advice = "An arm with a count of 0 scores infinity, whatever t and c are."
-    return Mistake("did not put untried arms first", advice, UNTRIED, like=like)
-
-
-def divided_by_zero(**sign: Any) -> Mistake:
-    advice = "That cannot be relied on to give infinity. Give untried arms a rule of their own."
-    return Mistake("divided by a count of 0", advice, UNTRIED, **sign)
+GAVE_BONUSES = Mistake(
+    "gave the bonuses without the estimates",
+    "An arm's score is its estimate plus its bonus.",
+    BONUS,
+)
+UNTRIED_NOT_FIRST = Mistake(
+    "did not put untried arms first",
+    "An arm with a count of 0 scores infinity, whatever t and c are.",
+    UNTRIED,
+)
+ZERO_AS_UNTRIED = Mistake(
+    "took an estimate of 0 to mean an untried arm",
+    "A tried arm can average 0 too. Only its count says whether an arm is untried.",
+    UNTRIED,
+)
+DIVIDED_BY_ZERO = Mistake(
+    "divided by a count of 0",
+    "That cannot be relied on to give infinity. Give untried arms a rule of their own.",
+    UNTRIED,
+)
 
 
 def is_log_of_zero(error: BaseException) -> bool:
@@ -246,8 +270,13 @@ def fewest_pulls(c_factor: float, log_t: float, gap_factor: float) -> int:
     return math.ceil(c_factor * log_t / gap_factor)
 
 
-def rule_with(**how: Any) -> Callable[..., Rule]:
+def rule_with(**how: Any) -> Model:
     return partial(UCBRule, **how)
+
+
+def padded_rule(untried: float, **case: Any) -> UCBRule:
+    """A tiny number added to the counts gives an untried arm a large bonus, unless c is 0."""
+    return UCBRule(**case, untried=untried if case["c"] else 0.0)
 
 
 TASKS = [
@@ -257,7 +286,7 @@ TASKS = [
         right=scores(**EXAMPLE),
         mistakes=[
             *bonus_mistakes(lambda bonus: scores(**EXAMPLE, bonus=bonus)),
-            gave_bonuses(scores(**EXAMPLE) - EXAMPLE["values"]),
+            GAVE_BONUSES.seen(like=scores(**EXAMPLE) - EXAMPLE["values"]),
         ],
     ),
     ByHand(
@@ -281,11 +310,8 @@ TASKS = [
                     for c, gap in ((3, 0.7**2), (3**2, 0.7), (3, 0.7))
                 ),
             ),
-            Mistake(
-                "used a logarithm to base 10 or 2",
-                "ln is the natural logarithm: np.log, or a calculator's ln key.",
-                BONUS,
-                like=tuple(fewest_pulls(3**2, math.log(5000, base), 0.7**2) for base in (10, 2)),
+            OTHER_LOGARITHM.seen(
+                like=tuple(fewest_pulls(3**2, math.log(5000, base), 0.7**2) for base in (10, 2))
             ),
             Mistake(
                 "compared the bonus alone with the leader's score",
@@ -343,8 +369,8 @@ TASKS = [
             *bonus_mistakes(
                 lambda b: partial(scores, bonus=b), lambda b: partial(unguarded, bonus=b)
             ),
-            gave_bonuses(lambda values, **rest: scores(0 * values, **rest)),
-            divided_by_zero(like=(unguarded, plain_division)),
+            GAVE_BONUSES.seen(like=lambda values, **rest: scores(0 * values, **rest)),
+            DIVIDED_BY_ZERO.seen(like=(unguarded, plain_division)),
             Mistake(
                 "multiplied infinity by 0",
                 "That gives nan. Set an untried arm's score last, after any multiplying.",
@@ -369,19 +395,16 @@ TASKS = [
                 like=partial(scores, bonus=lambda n, t, c: right_bonus(n + 1e-5, t, c)),
                 returned=padded_count,
             ),
-            untried_not_first(
-                (
+            UNTRIED_NOT_FIRST.seen(
+                like=(
                     lambda values, counts, t, c: scores(values, counts.clip(1), t, c),
                     lambda **case: np.where(case["counts"], scores(**case), case["values"]),
                     lambda **case: np.where(case["counts"], scores(**case), 0),
                     lambda **case: np.where(case["counts"], scores(**case), -np.inf),
                 )
             ),
-            Mistake(
-                "took an estimate of 0 to mean an untried arm",
-                "A tried arm can average 0 too. Only its count says whether an arm is untried.",
-                UNTRIED,
-                like=lambda **case: np.where(case["values"] == 0, np.inf, scores(**case)),
+            ZERO_AS_UNTRIED.seen(
+                like=lambda **case: np.where(case["values"] == 0, np.inf, scores(**case))
             ),
             Mistake(
                 "used the total of the counts in place of t",
@@ -400,19 +423,8 @@ TASKS = [
                 BONUS,
                 like=lambda **case: scores(**case).argmax(),
             ),
-            Mistake(
-                "kept the scores in an integer array",
-                "A copy of an integer array can hold neither fractions nor infinity.",
-                "Greedy choice",
-                chapter=2,
-                only_when=lambda values, **_: is_integer(values),
-            ),
-            Mistake(
-                "assumed ten arms",
-                "The number of arms is len(values).",
-                BONUS,
-                only_when=lambda values, **_: len(values) != 10,
-            ),
+            integer_array("scores", only_when=lambda values, **_: is_integer(values)),
+            ten_arms("values", BONUS),
         ],
     ),
     Loop(
@@ -429,7 +441,7 @@ TASKS = [
                 UNTRIED,
                 raised=lambda error, pulls, **_: pulls == 0 and is_log_of_zero(error),
             ),
-            divided_by_zero(
+            DIVIDED_BY_ZERO.seen(
                 raised=lambda error, **_: (
                     (isinstance(error, ArithmeticError) and "divi" in str(error))
                     and not is_log_of_zero(error)
@@ -449,12 +461,14 @@ TASKS = [
                     **case, bonus=lambda n, t, c: right_bonus(n, case["steps"], c)
                 ),
             ),
-            untried_not_first(
-                (
-                    rule_with(untried=0.0),
-                    lambda **case: UCBRule(**case, untried=math.inf if case["c"] else 0.0),
+            UNTRIED_NOT_FIRST.seen(
+                like=(
+                    *(rule_with(untried=score) for score in (0.0, 100.0, 1000.0)),
+                    partial(padded_rule, 1000.0),
+                    partial(padded_rule, math.inf),
                 )
             ),
+            ZERO_AS_UNTRIED.seen(like=ZeroMeansUntried),
             Mistake(
                 "started t again after trying each arm",
                 "Those first pulls are steps too, so t carries on from them.",
@@ -482,19 +496,9 @@ TASKS = [
                     rule_with(update=lambda q, r, n, t: r),
                 ),
             ),
-            Mistake(
-                "divided by the total number of steps, not by the arm's count",
-                "An arm's average is over that arm's own pulls.",
-                "Sample averages",
-                chapter=2,
-                like=rule_with(update=lambda q, r, n, t: q + (r - q) / t),
-            ),
-            Mistake(
-                "kept the estimates in an integer array",
-                "An integer array drops the fraction of whatever is put in it. Use np.zeros(arms).",
-                "Greedy choice",
-                chapter=2,
-                like=rule_with(update=lambda q, r, n, t: math.trunc(q + (r - q) / n)),
+            BY_TOTAL_STEPS.seen(like=rule_with(update=lambda q, r, n, t: q + (r - q) / t)),
+            integer_array(
+                "estimates", like=rule_with(update=lambda q, r, n, t: math.trunc(q + (r - q) / n))
             ),
         ],
     ),

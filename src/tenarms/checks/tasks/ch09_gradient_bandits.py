@@ -9,8 +9,17 @@ import numpy as np
 from numpy.random import Generator
 
 from tenarms.checks import ByHand, Choice, Formula, Mistake
-from tenarms.checks.cases import integer, integers, is_integer, number, numbers
-from tenarms.checks.function_task import Case, Cases
+from tenarms.checks.cases import (
+    Case,
+    Cases,
+    integer,
+    integers,
+    is_integer,
+    number,
+    numbers,
+    wins_and_losses,
+)
+from tenarms.checks.mistakes import integer_array, ten_arms
 from tenarms.checks.results import Floats, agree
 
 SOFTMAX = "Preferences and softmax"
@@ -138,6 +147,7 @@ def reward_cases(rng: Generator) -> Cases:
     yield dict(rewards=np.array([0, *numbers(rng, 3, -9, -1)]))
     # One odd reward among even ones, so that the average of the first two is not whole.
     yield dict(rewards=2 * integers(rng, 4, -4, 9) + [1, 0, 0, 0])
+    yield dict(rewards=wins_and_losses(rng, 6))
 
 
 def overflow_mistakes(model: Callable[[Softmax], Any]) -> list[Mistake]:
@@ -166,12 +176,7 @@ def array_mistakes(what: str, section: str) -> list[Mistake]:
             chapter=2,
             only_when=lambda preferences, **_: is_integer(preferences),
         ),
-        Mistake(
-            "assumed ten arms",
-            "The number of arms is len(preferences).",
-            section,
-            only_when=lambda preferences, **_: len(preferences) != 10,
-        ),
+        ten_arms("preferences", section),
     ]
 
 
@@ -470,13 +475,7 @@ TASKS = [
                 BASELINE,
                 like=lambda rewards: np.append(rewards[0], rewards[:-1]),
             ),
-            Mistake(
-                "kept the baselines in an integer array",
-                "np.zeros_like(rewards) holds integers if rewards does, and then drops fractions.",
-                "Greedy choice",
-                chapter=2,
-                only_when=lambda rewards: is_integer(rewards),
-            ),
+            integer_array("baselines", only_when=lambda rewards: is_integer(rewards)),
         ],
     ),
 ]

@@ -8,8 +8,16 @@ import numpy as np
 from numpy.random import Generator
 
 from tenarms.checks import ByHand, Choice, Formula, Mistake
-from tenarms.checks.cases import integer, integers, is_integer, numbers
-from tenarms.checks.function_task import Cases
+from tenarms.checks.cases import (
+    Cases,
+    integer,
+    integers,
+    is_integer,
+    number,
+    numbers,
+    wins_and_losses,
+)
+from tenarms.checks.mistakes import integer_array
 from tenarms.checks.results import Floats
 from tenarms.checks.tasks.ch08_ucb import BEST_OF_FIVE
 
@@ -113,6 +121,7 @@ def pair_cases(rng: Generator) -> Cases:
     yield dict(first=integers(rng, 4, -9, 0), second=integers(rng, 4, 1, 9))
     level = numbers(rng, 3)
     yield dict(first=level, second=level.copy())
+    yield dict(first=wins_and_losses(rng, 4), second=np.zeros(4))
 
 
 def study_cases(rng: Generator) -> Cases:
@@ -129,6 +138,7 @@ def study_cases(rng: Generator) -> Cases:
     # Each setting's scored rewards sum to 2 more than a multiple of 6, so no score is whole.
     rewards = 6 * integers(rng, 24, -12, 12).reshape(3, 2, 4) + [0, 0, 0, 1]
     yield dict(rewards=rewards, score_from=2)
+    yield dict(rewards=wins_and_losses(rng, 12).reshape(1, 2, 6), score_from=2)
 
 
 def table_cases(rng: Generator) -> Cases:
@@ -136,6 +146,7 @@ def table_cases(rng: Generator) -> Cases:
         yield dict(scores=numbers(rng, problems * settings, 0, 5).reshape(problems, settings))
     yield dict(scores=numbers(rng, 8, -9, -1).reshape(2, 4))
     yield dict(scores=integers(rng, 12, 0, 20).reshape(4, 3))
+    yield dict(scores=np.array([[0.5, 0.5, 0.0], [0.0, 1.0, 1.0]]) * number(rng, 1, 3))
 
 
 TASKS = [
@@ -244,13 +255,7 @@ TASKS = [
                     ),
                 ),
             ),
-            Mistake(
-                "kept the scores in an integer array",
-                "An integer array drops the fraction of whatever is put in it.",
-                "Greedy choice",
-                chapter=2,
-                only_when=lambda rewards, score_from: is_integer(rewards),
-            ),
+            integer_array("scores", only_when=lambda rewards, score_from: is_integer(rewards)),
         ],
     ),
     Formula(
@@ -298,17 +303,13 @@ TASKS = [
                 STUDY,
                 like=lambda scores: (scores.max(axis=1, keepdims=True).clip(0) - scores).max(0),
             ),
-            Mistake(
-                "kept the shortfalls in an integer array",
-                "An integer array drops the fraction of whatever is put in it.",
-                "Greedy choice",
-                chapter=2,
-                like=lambda scores: shortfalls(scores).max(axis=0).astype(int),
+            integer_array(
+                "shortfalls", like=lambda scores: shortfalls(scores).max(axis=0).astype(int)
             ),
             Mistake(
                 "subtracted the wrong way round",
                 "A shortfall is the best score minus this one, so it is never negative.",
-                "Under drift",
+                STUDY,
                 like=(
                     lambda scores: (-shortfalls(scores)).max(axis=0),
                     lambda scores: (-shortfalls(scores)).min(axis=0),

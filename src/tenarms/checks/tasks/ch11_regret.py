@@ -9,10 +9,35 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from tenarms.checks import ByHand, Choice, Formula, Loop, Mistake
-from tenarms.checks.cases import gaussian_arms, integer, integers, numbers, with_ties
-from tenarms.checks.function_task import Case, Cases
+from tenarms.checks.cases import (
+    Case,
+    Cases,
+    gaussian_arms,
+    integer,
+    integers,
+    number,
+    numbers,
+    patchy,
+    with_ties,
+)
+from tenarms.checks.mistakes import (
+    ARMS_FROM_1,
+    BEST_FROM_0,
+    FINAL_TOTAL_ONLY,
+    LATEST_ONLY,
+    NO_RUNNING_TOTAL,
+    OTHER_LOGARITHM,
+    SAME_ARM_ON_TIES,
+    integer_array,
+)
 from tenarms.checks.results import Floats
-from tenarms.checks.rules import ValueRule, first_greedy_chances, greedy_chances
+from tenarms.checks.rules import (
+    Model,
+    ValueRule,
+    first_greedy_chances,
+    greedy_chances,
+    last_greedy_chances,
+)
 from tenarms.checks.tasks.ch02_greedy_traps import averages
 
 REGRET = "Counting what is lost"
@@ -77,10 +102,10 @@ def history_cases(rng: Generator) -> Cases:
     yield worst_first(integers(rng, 3, -900, -300), 5)
     yield dict(means=np.sort(numbers(rng, 3, 0, 1)), actions=np.full(12, 1))
     yield dict(means=numbers(rng, 1, 0, 1), actions=np.zeros(3, dtype=int))
-    # Unrounded, and with gaps that are tiny beside the means.
-    yield worst_first(50 + 1e-4 * rng.random(3), 9)
+    # Gaps so small that np.isclose takes them for ties.
+    yield worst_first(number(rng, 1, 1.9) + 4e-6 * rng.permutation(3), 9)
     yield worst_first(rng.normal(size=10), 40)
-    yield worst_first(rng.normal(size=300), 1200)
+    yield worst_first(rng.normal(size=300), 320)
 
 
 def logged_cases(rng: Generator) -> Cases:
@@ -132,7 +157,7 @@ def exploring_in_all(arms: int, pulls: int, **_: Any) -> CommitRule:
     return rule
 
 
-def commit_rule(**settings: Any) -> Any:
+def commit_rule(**settings: Any) -> Model:
     return lambda arms, pulls, **_: CommitRule(arms, pulls, **settings)
 
 
@@ -144,53 +169,34 @@ def commit_cases(rng: Generator) -> Cases:
     for means in ([0.75, 0.75], [0.25, 0.5, 0.5]):
         pull = gaussian_arms(np.array(means), noise=0)
         yield dict(pull=pull, arms=len(means), steps=len(means) + 2, pulls=1)
+    yield dict(pull=patchy(gaussian_arms(numbers(rng, 3, 1, 1.4))), arms=3, steps=14, pulls=4)
     yield dict(pull=gaussian_arms(numbers(rng, 3)), arms=3, steps=12, pulls=4)
     yield dict(pull=gaussian_arms(numbers(rng, 1)), arms=1, steps=20, pulls=2)
 
 
-def from_rewards(**how: Any) -> Mistake:
-    return Mistake(
-        "computed regret from noisy rewards",
-        "A pull costs its arm's gap, which depends on the true values alone, whatever it paid.",
-        REGRET,
-        **how,
-    )
-
-
-def among_pulled_arms(like: Any) -> Mistake:
-    return Mistake(
-        "took the best of the arms that were pulled",
-        "Gaps are measured from the best of all the arms, even if it has not been pulled.",
-        REGRET,
-        like=like,
-    )
-
-
-def per_step(like: Any) -> Mistake:
-    return Mistake(
-        "divided the regret by the number of steps",
-        "Regret is a total, not an average.",
-        REGRET,
-        like=like,
-    )
-
-
-def counted_pulls(like: Any) -> Mistake:
-    return Mistake(
-        "counted the pulls of worse arms without weighting them",
-        "Each such pull costs that arm's gap, not 1.",
-        REGRET,
-        like=like,
-    )
-
-
-def wrong_way_round(like: Any) -> Mistake:
-    return Mistake(
-        "subtracted the wrong way round",
-        "Regret is what the best arm is worth beyond the pulled one, so it is never negative.",
-        REGRET,
-        like=like,
-    )
+FROM_REWARDS = Mistake(
+    "computed regret from noisy rewards",
+    "A pull costs its arm's gap, which depends on the true values alone, whatever it paid.",
+    REGRET,
+)
+AMONG_PULLED_ARMS = Mistake(
+    "took the best of the arms that were pulled",
+    "Gaps are measured from the best of all the arms, even if it has not been pulled.",
+    REGRET,
+)
+PER_STEP = Mistake(
+    "divided the regret by the number of steps", "Regret is a total, not an average.", REGRET
+)
+COUNTED_PULLS = Mistake(
+    "counted the pulls of worse arms without weighting them",
+    "Each such pull costs that arm's gap, not 1.",
+    REGRET,
+)
+WRONG_WAY_ROUND = Mistake(
+    "subtracted the wrong way round",
+    "Regret is what the best arm is worth beyond the pulled one, so it is never negative.",
+    REGRET,
+)
 
 
 def with_luck(wrong_regret: Any) -> Any:
@@ -203,10 +209,10 @@ TASKS = [
         chapter=11,
         right=regret(MEANS, ACTIONS)[-1],
         mistakes=[
-            from_rewards(like=(np.sum(MEANS.max() - REWARDS), np.sum(1 - REWARDS))),
-            among_pulled_arms(np.sum(MEANS[ACTIONS].max() - MEANS[ACTIONS])),
-            per_step(regret(MEANS, ACTIONS)[-1] / len(ACTIONS)),
-            counted_pulls(len(ACTIONS)),
+            FROM_REWARDS.seen(like=(np.sum(MEANS.max() - REWARDS), np.sum(1 - REWARDS))),
+            AMONG_PULLED_ARMS.seen(like=np.sum(MEANS[ACTIONS].max() - MEANS[ACTIONS])),
+            PER_STEP.seen(like=regret(MEANS, ACTIONS)[-1] / len(ACTIONS)),
+            COUNTED_PULLS.seen(like=len(ACTIONS)),
             Mistake(
                 "counted each arm's gap only once",
                 "An arm costs its gap every time that it is pulled.",
@@ -221,18 +227,8 @@ TASKS = [
         right=regret,
         cases=history_cases,
         mistakes=[
-            Mistake(
-                "gave each step's own regret, not the running total",
-                "Each entry includes all the steps before it.",
-                REGRET,
-                like=lambda means, actions: gaps(means)[actions],
-            ),
-            Mistake(
-                "gave only the final total",
-                "Return the total so far after every step: one entry for each action.",
-                REGRET,
-                like=lambda means, actions: gaps(means)[actions].sum(),
-            ),
+            NO_RUNNING_TOTAL.seen(like=lambda means, actions: gaps(means)[actions]),
+            FINAL_TOTAL_ONLY.seen(like=lambda means, actions: gaps(means)[actions].sum()),
             Mistake(
                 "put the running total one step out",
                 "The first entry already includes the first pull, and the last includes the last.",
@@ -244,32 +240,29 @@ TASKS = [
                     lambda **run: regret(**run) - run["means"].max(),
                 ),
             ),
-            wrong_way_round(lambda **run: -regret(**run)),
-            per_step(
-                (
+            WRONG_WAY_ROUND.seen(like=lambda **run: -regret(**run)),
+            PER_STEP.seen(
+                like=(
                     lambda **run: regret(**run) / np.arange(1, len(run["actions"]) + 1),
                     lambda **run: regret(**run) / len(run["actions"]),
                 )
             ),
-            counted_pulls(
-                (
+            COUNTED_PULLS.seen(
+                like=(
                     lambda means, actions: np.cumsum(means[actions] < means.max()),
                     lambda means, actions: np.cumsum(actions != means.argmax()),
                 )
             ),
-            among_pulled_arms(
-                (
+            AMONG_PULLED_ARMS.seen(
+                like=(
                     lambda means, actions: gaps(means[actions]).cumsum(),
                     lambda means, actions: np.cumsum(
                         np.maximum.accumulate(means[actions]) - means[actions]
                     ),
                 )
             ),
-            Mistake(
-                "started the search for the best value at 0",
-                "All the true values can be negative. Use max.",
-                REGRET,
-                like=lambda means, actions: np.cumsum(max(means.max(), 0) - means[actions]),
+            BEST_FROM_0.seen(
+                like=lambda means, actions: np.cumsum(max(means.max(), 0) - means[actions])
             ),
             Mistake(
                 "used an arm's number in place of its true value",
@@ -281,18 +274,9 @@ TASKS = [
                     lambda means, actions: np.cumsum(means.argmax() - actions),
                 ),
             ),
-            Mistake(
-                "counted arms from 1",
-                "Arms count from 0, so an action is already an index.",
-                "The problem",
-                chapter=1,
-                like=lambda means, actions: regret(means, actions - 1),
-            ),
-            Mistake(
-                "kept the regret in an integer array",
-                "np.zeros_like(actions) holds integers, and drops the fraction of what is put in.",
-                "Greedy choice",
-                chapter=2,
+            ARMS_FROM_1.seen(like=lambda means, actions: regret(means, actions - 1)),
+            integer_array(
+                "regret",
                 like=(
                     lambda **run: np.trunc(regret(**run)),
                     lambda means, actions: np.trunc(gaps(means))[actions].cumsum(),
@@ -305,7 +289,7 @@ TASKS = [
                 REGRET,
                 only_when=lambda means, actions: not len(actions),
             ),
-            from_rewards(returned=jitters),
+            FROM_REWARDS.seen(returned=jitters),
         ],
     ),
     Formula(
@@ -314,7 +298,7 @@ TASKS = [
         right=regret_with_luck,
         cases=logged_cases,
         mistakes=[
-            from_rewards(
+            FROM_REWARDS.seen(
                 like=(
                     with_luck(lambda means, actions, rewards: np.sum(means.max() - rewards)),
                     with_luck(lambda means, actions, rewards: np.sum(rewards.max() - rewards)),
@@ -325,10 +309,12 @@ TASKS = [
                     ),
                 )
             ),
-            among_pulled_arms(
-                with_luck(lambda means, actions, rewards: gaps(means[actions]).sum())
+            AMONG_PULLED_ARMS.seen(
+                like=with_luck(lambda means, actions, rewards: gaps(means[actions]).sum())
             ),
-            per_step(lambda **log: np.divide(regret_with_luck(**log), len(log["actions"]))),
+            PER_STEP.seen(
+                like=lambda **log: np.divide(regret_with_luck(**log), len(log["actions"]))
+            ),
             Mistake(
                 "gave luck the wrong sign",
                 "Luck is positive when the arms paid more than their true values.",
@@ -391,12 +377,7 @@ TASKS = [
                 HOEFFDING,
                 like=pulls_for(math.sqrt(0.04), 0.02),
             ),
-            Mistake(
-                "used a logarithm to another base",
-                "ln is the natural logarithm, np.log.",
-                HOEFFDING,
-                like=pulls_for(0.04, 0.02, factor=2 * math.log(10)),
-            ),
+            OTHER_LOGARITHM.seen(like=pulls_for(0.04, 0.02, factor=2 * math.log(10))),
         ],
     ),
     Choice("which_schedule", chapter=11),
@@ -437,14 +418,11 @@ TASKS = [
                     ),
                 ),
             ),
-            Mistake(
-                "used a logarithm to another base",
-                "ln is the natural logarithm, np.log.",
-                UCB1,
+            OTHER_LOGARITHM.seen(
                 like=(
                     lambda means, steps: bound(means, math.exp(math.log10(steps))),
                     lambda means, steps: bound(means, math.exp(math.log2(steps))),
-                ),
+                )
             ),
             Mistake(
                 "rounded the bound's constant",
@@ -490,12 +468,11 @@ TASKS = [
                 COMMIT,
                 like=commit_rule(then="choose again"),
             ),
-            Mistake(
-                "always gave a tie to the same arm",
-                "np.argmax finds only the first best arm. All of them should have the same chance.",
-                "Ties",
-                chapter=2,
-                like=commit_rule(choose=first_greedy_chances),
+            SAME_ARM_ON_TIES.seen(
+                like=(
+                    commit_rule(choose=first_greedy_chances),
+                    commit_rule(choose=last_greedy_chances),
+                )
             ),
             Mistake(
                 "shared the exploring pulls among the arms",
@@ -503,19 +480,8 @@ TASKS = [
                 COMMIT,
                 like=exploring_in_all,
             ),
-            Mistake(
-                "kept only each arm's latest reward",
-                "Commit by the average of all of an arm's exploring pulls.",
-                COMMIT,
-                like=commit_rule(update=lambda q, r, n, t: r),
-            ),
-            Mistake(
-                "kept the totals in an integer array",
-                "An integer array drops the fraction of whatever is put in it. Use np.zeros(arms).",
-                "Greedy choice",
-                chapter=2,
-                like=commit_rule(update=lambda q, r, n, t: int(q + r)),
-            ),
+            LATEST_ONLY.seen(like=commit_rule(update=lambda q, r, n, t: r)),
+            integer_array("totals", like=commit_rule(update=lambda q, r, n, t: int(q + r))),
             Mistake(
                 "committed to the arm with the lowest average",
                 "Higher rewards are better.",

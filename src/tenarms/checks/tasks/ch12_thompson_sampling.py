@@ -6,8 +6,17 @@ import numpy as np
 from numpy.random import Generator
 
 from tenarms.checks import ByHand, Choice, Formula, Mistake, Sampler
-from tenarms.checks.cases import integer, integers, is_integer, number, numbers
-from tenarms.checks.function_task import Case, Cases
+from tenarms.checks.cases import (
+    Case,
+    Cases,
+    integer,
+    integers,
+    is_integer,
+    number,
+    numbers,
+    wins_and_losses,
+)
+from tenarms.checks.mistakes import integer_array
 from tenarms.checks.posteriors import (
     beta_chances,
     normal_chances,
@@ -104,6 +113,7 @@ def belief_cases(rng: Generator) -> Cases:
             rewards=numbers(rng, count, -3, 6),
         )
     yield dict(mean=integer(rng, 1, 5), spread=3, noise=2, rewards=integers(rng, 4, -5, 9))
+    yield dict(mean=0, spread=number(rng, 1.5, 3), noise=0.4, rewards=wins_and_losses(rng, 4))
 
 
 def with_variances(mean: float, spread: float, noise: float, rewards: Floats) -> Any:
@@ -139,49 +149,29 @@ def fade_cases(rng: Generator) -> Cases:
         yield dict(successes=counts[:4], failures=counts[4:], arm=2, reward=1, keep=keep)
 
 
-def left_out_the_prior(like: Any) -> Mistake:
-    return Mistake(
-        "left out the prior's +1",
-        "The uniform prior adds 1 to each of the two counts, always.",
-        BELIEF,
-        like=like,
-    )
-
-
-def swapped_counts(like: Any) -> Mistake:
-    return Mistake(
-        "swapped successes and failures",
-        "A Beta's first number goes with the successes, and pulls it towards 1.",
-        BELIEF,
-        like=like,
-    )
-
-
-def pulls_for_failures(like: Any) -> Mistake:
-    return Mistake(
-        "used the number of pulls in place of the failures",
-        "A Beta's second number counts only the pulls that paid 0.",
-        BELIEF,
-        like=like,
-    )
-
-
-def used_the_mean(like: Any) -> Mistake:
-    return Mistake(
-        "used the posterior mean in place of a draw",
-        "That is greedy choice again. It is the randomness of the draws that explores.",
-        RULE,
-        like=like,
-    )
-
-
-def matched_the_means(like: Any) -> Mistake:
-    return Mistake(
-        "chose arms in proportion to their means",
-        "Neither means nor draws are shares. The arm with the largest draw is always pulled.",
-        MATCHING,
-        like=like,
-    )
+LEFT_OUT_THE_PRIOR = Mistake(
+    "left out the prior's +1", "The uniform prior adds 1 to each of the two counts, always.", BELIEF
+)
+SWAPPED_COUNTS = Mistake(
+    "swapped successes and failures",
+    "A Beta's first number goes with the successes, and pulls it towards 1.",
+    BELIEF,
+)
+PULLS_FOR_FAILURES = Mistake(
+    "used the number of pulls in place of the failures",
+    "A Beta's second number counts only the pulls that paid 0.",
+    BELIEF,
+)
+USED_THE_MEAN = Mistake(
+    "used the posterior mean in place of a draw",
+    "That is greedy choice again. It is the randomness of the draws that explores.",
+    RULE,
+)
+MATCHED_THE_MEANS = Mistake(
+    "chose arms in proportion to their means",
+    "Neither means nor draws are shares. The arm with the largest draw is always pulled.",
+    MATCHING,
+)
 
 
 TASKS = [
@@ -196,8 +186,8 @@ TASKS = [
                 "A wrong prior",
                 like=([6, 3, 6 / 9], [5, 2, 5 / 7], [9, 7, 9 / 16]),
             ),
-            swapped_counts(([5, 9, 5 / 14], [6, 8, 6 / 14])),
-            pulls_for_failures([8, 11, 8 / 19]),
+            SWAPPED_COUNTS.seen(like=([5, 9, 5 / 14], [6, 8, 6 / 14])),
+            PULLS_FOR_FAILURES.seen(like=[8, 11, 8 / 19]),
             Mistake(
                 "gave the sample average or the peak, not the posterior mean",
                 "The mean is the first of the Beta's two numbers over their sum.",
@@ -211,9 +201,9 @@ TASKS = [
         chapter=12,
         right=thompson_chances(np.array([4, 1]), np.array([0, 0]))[0],
         mistakes=[
-            used_the_mean((1, 5 / 6)),
-            matched_the_means((5 / 6) / (5 / 6 + 2 / 3)),
-            left_out_the_prior(4 / 5),
+            USED_THE_MEAN.seen(like=(1, 5 / 6)),
+            MATCHED_THE_MEANS.seen(like=(5 / 6) / (5 / 6 + 2 / 3)),
+            LEFT_OUT_THE_PRIOR.seen(like=4 / 5),
             Mistake(
                 "gave the other arm's probability",
                 "Arm 0 is pulled when arm 1's draw falls below its own.",
@@ -235,15 +225,15 @@ TASKS = [
         cases=count_cases,
         draws=600,
         mistakes=[
-            used_the_mean(greedy_on(posterior_means)),
+            USED_THE_MEAN.seen(like=greedy_on(posterior_means)),
             Mistake(
                 "chose greedily by the success rates",
                 "Thompson sampling compares random draws, one from each arm's posterior.",
                 RULE,
                 like=greedy_on(success_rates),
             ),
-            left_out_the_prior(
-                (
+            LEFT_OUT_THE_PRIOR.seen(
+                like=(
                     with_prior(0, 0),
                     with_prior(1, 0),
                     with_prior(0, 1),
@@ -265,9 +255,11 @@ TASKS = [
                 BELIEF,
                 like=with_prior(0.5, 0.5),
             ),
-            swapped_counts(lambda successes, failures: thompson_chances(failures, successes)),
-            pulls_for_failures(
-                (
+            SWAPPED_COUNTS.seen(
+                like=lambda successes, failures: thompson_chances(failures, successes)
+            ),
+            PULLS_FOR_FAILURES.seen(
+                like=(
                     lambda successes, failures: with_prior(1, 1)(successes, successes + failures),
                     lambda successes, failures: with_prior(1, 2)(successes, successes + failures),
                 )
@@ -284,20 +276,14 @@ TASKS = [
                 RULE,
                 like=lambda successes, failures: shared_draw_chances(successes + 1, failures + 1),
             ),
-            matched_the_means(lambda **counts: in_proportion(posterior_means(**counts))),
+            MATCHED_THE_MEANS.seen(like=lambda **counts: in_proportion(posterior_means(**counts))),
             Mistake(
                 "pulled the untried arms first",
                 "Unlike UCB, this needs no such rule. An untried arm draws from the prior.",
                 RULE,
                 like=untried_first,
             ),
-            Mistake(
-                "kept the draws in an integer array",
-                "np.zeros_like(successes) may hold integers, which turns every draw into 0.",
-                "Greedy choice",
-                chapter=2,
-                like=truncated_draws,
-            ),
+            integer_array("draws", like=truncated_draws),
         ],
     ),
     Formula(
@@ -432,14 +418,8 @@ TASKS = [
                 BREAKS,
                 like=lambda keep, **step: faded(keep=1 - keep, **step),
             ),
-            swapped_counts(lambda reward, **step: faded(reward=1 - reward, **step)),
-            Mistake(
-                "kept the counts in an integer array",
-                "Faded counts have fractions, and a copy of an integer array cannot hold them.",
-                "Greedy choice",
-                chapter=2,
-                only_when=lambda successes, **_: is_integer(successes),
-            ),
+            SWAPPED_COUNTS.seen(like=lambda reward, **step: faded(reward=1 - reward, **step)),
+            integer_array("counts", only_when=lambda successes, **_: is_integer(successes)),
         ],
     ),
 ]

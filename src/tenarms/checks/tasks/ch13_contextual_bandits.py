@@ -6,10 +6,19 @@ import numpy as np
 from numpy.random import Generator
 
 from tenarms.checks import ByHand, Choice, Formula, Mistake
-from tenarms.checks.cases import integers, is_integer, number, numbers, with_ties
-from tenarms.checks.function_task import Case, Cases
+from tenarms.checks.cases import (
+    Case,
+    Cases,
+    integers,
+    is_integer,
+    number,
+    numbers,
+    wins_and_losses,
+    with_ties,
+)
+from tenarms.checks.mistakes import FINAL_TOTAL_ONLY, NO_RUNNING_TOTAL, ZERO_BY_ZERO, integer_array
 from tenarms.checks.results import Floats
-from tenarms.checks.tasks.ch02_greedy_traps import averages, totals
+from tenarms.checks.tasks.ch02_greedy_traps import averages, latest, totals
 
 CLUE = "What a clue is worth"
 TABLE = "A table for each context"
@@ -38,12 +47,6 @@ def pull_counts(cases: Any, actions: Any, rewards: Any, shape: tuple[int, int]) 
     return table(cases, actions, np.ones(len(rewards)), shape, totals)
 
 
-def latest_rewards(cases: Any, actions: Any, rewards: Any, shape: tuple[int, int]) -> Floats:
-    latest = np.zeros(shape)
-    latest[cases, actions] = rewards
-    return latest
-
-
 def table_cases(rng: Generator) -> Cases:
     for pulls in ([[2, 1], [1, 2]], [[2, 0, 1], [1, 3, 0]], [[1, 2], [2, 1], [0, 0]], [[2, 3]]):
         shape = np.shape(pulls)
@@ -56,6 +59,7 @@ def table_cases(rng: Generator) -> Cases:
     rewards = 2 * integers(rng, 4, -4, 9) + [1, 1, 0, 0]
     cases, actions = np.array([0, 1, 0, 1]), np.array([1, 0, 1, 0])
     yield dict(cases=cases, actions=actions, rewards=rewards, shape=(2, 2))
+    yield dict(cases=0 * cases, actions=0 * actions, rewards=wins_and_losses(rng, 4), shape=(1, 2))
 
 
 def ridge_fit(contexts: Floats, rewards: Floats, ridge: float) -> Any:
@@ -94,6 +98,13 @@ def weight_cases(rng: Generator) -> Cases:
         contexts = rng.integers(1, 6, (len(actions), features))
         rewards = integers(rng, len(actions), -9, 19)
         yield dict(contexts=contexts, actions=actions, rewards=rewards, arms=arms, ridge=2)
+    yield dict(
+        contexts=numbers(rng, 8).reshape(4, 2),
+        actions=np.ones(4, dtype=int),
+        rewards=wins_and_losses(rng, 4),
+        arms=2,
+        ridge=number(rng, 0.2, 0.8),
+    )
 
 
 def estimates(matrices: Floats, vectors: Floats, context: Floats, **_: Any) -> Floats:
@@ -166,22 +177,19 @@ def regret_cases(rng: Generator) -> Cases:
     yield dict(values=values, cases=np.array([1]), actions=values[1:].argmin(axis=1))
 
 
-def confused_with_features(**how: Any) -> Mistake:
-    return Mistake(
-        "confused arms with features",
-        "Features describe the situation, and every arm has its own weight for each of them.",
-        FEATURES,
-        **how,
-    )
-
-
-def swapped_the_axes(**how: Any) -> Mistake:
-    return Mistake(
-        "swapped cases and arms",
-        "The table has a row for each case and a column for each arm.",
-        TABLE,
-        **how,
-    )
+CONFUSED_WITH_FEATURES = Mistake(
+    "confused arms with features",
+    "Features describe the situation, and every arm has its own weight for each of them.",
+    FEATURES,
+)
+NO_RIDGE = Mistake(
+    "left the ridge out of A",
+    "A starts as λ times the identity. Without that, few pulls leave it no inverse.",
+    RIDGE,
+)
+SWAPPED_THE_AXES = Mistake(
+    "swapped cases and arms", "The table has a row for each case and a column for each arm.", TABLE
+)
 
 
 def score_mistakes(like: Any) -> list[Mistake]:
@@ -301,18 +309,13 @@ TASKS = [
                     for axis in (0, 1, None)
                 ),
             ),
-            swapped_the_axes(like=lambda **log: table(**log).T),
-            Mistake(
-                "divided 0 by 0 for an arm that was never pulled",
-                "An arm that has not been tried in a case keeps its starting estimate there.",
-                TABLE,
-                like=lambda **log: table(**log, of=totals) / pull_counts(**log),
-            ),
+            SWAPPED_THE_AXES.seen(like=lambda **log: table(**log).T),
+            ZERO_BY_ZERO.seen(like=lambda **log: table(**log, of=totals) / pull_counts(**log)),
             Mistake(
                 "kept only each entry's latest reward",
                 "With arrays as indices, += counts a repeated entry only once. A loop is safe.",
                 TABLE,
-                like=latest_rewards,
+                like=lambda **log: table(**log, of=latest),
             ),
             Mistake(
                 "started the counts at 1",
@@ -326,11 +329,8 @@ TASKS = [
                 TABLE,
                 like=lambda **log: table(**log, of=totals),
             ),
-            Mistake(
-                "kept the estimates in an integer array",
-                "An integer array drops the fraction of what is put in it. Use np.zeros(shape).",
-                "Greedy choice",
-                chapter=2,
+            integer_array(
+                "estimates",
                 like=lambda **log: np.trunc(table(**log)),
                 only_when=lambda rewards, **_: is_integer(rewards),
             ),
@@ -342,11 +342,8 @@ TASKS = [
         right=on_the_example(scores),
         mistakes=[
             *score_mistakes(on_the_example),
-            Mistake(
-                "left the ridge out of A",
-                "A starts as λ times the identity, before any pull.",
-                RIDGE,
-                like=scores(**BY_HAND | {"matrices": BY_HAND["matrices"] - np.eye(2)})[0],
+            NO_RIDGE.seen(
+                like=scores(**BY_HAND | {"matrices": BY_HAND["matrices"] - np.eye(2)})[0]
             ),
         ],
     ),
@@ -356,7 +353,7 @@ TASKS = [
         right=weights,
         cases=weight_cases,
         mistakes=[
-            confused_with_features(
+            CONFUSED_WITH_FEATURES.seen(
                 like=lambda **log: weights(**log).T,
                 only_when=lambda contexts, arms, **_: contexts.shape[1] != arms,
             ),
@@ -386,14 +383,11 @@ TASKS = [
                 RIDGE,
                 like=lambda **log: weights(**log | {"ridge": 1}),
             ),
-            Mistake(
-                "left the ridge out of A",
-                "A starts as λ times the identity. Without that, few pulls leave it no inverse.",
-                RIDGE,
+            NO_RIDGE.seen(
                 like=(
                     lambda **log: weights(**log | {"ridge": 0}),
                     fitted_by(lambda X, R, ridge: np.linalg.pinv(X) @ R),
-                ),
+                )
             ),
             Mistake(
                 "took x xᵀ for a number or a vector",
@@ -408,12 +402,8 @@ TASKS = [
                     for axis in (None, 0)
                 ),
             ),
-            Mistake(
-                "kept the sums or the weights in an integer array",
-                "An integer array drops the fraction of whatever is put in it. Use np.zeros.",
-                "Greedy choice",
-                chapter=2,
-                only_when=lambda contexts, **_: is_integer(contexts),
+            integer_array(
+                "sums or the weights", only_when=lambda contexts, **_: is_integer(contexts)
             ),
         ],
     ),
@@ -424,7 +414,7 @@ TASKS = [
         cases=score_cases,
         mistakes=[
             *score_mistakes(lambda formula: formula),
-            confused_with_features(
+            CONFUSED_WITH_FEATURES.seen(
                 like=weights_across_arms,
                 only_when=lambda vectors, **_: vectors.shape[0] != vectors.shape[1],
             ),
@@ -434,13 +424,7 @@ TASKS = [
                 LINUCB,
                 like=lambda **state: scores(**state).argmax(),
             ),
-            Mistake(
-                "kept the scores in an integer array",
-                "An integer array drops the fraction of whatever is put in it. Use np.zeros.",
-                "Greedy choice",
-                chapter=2,
-                only_when=lambda vectors, **_: is_integer(vectors),
-            ),
+            integer_array("scores", only_when=lambda vectors, **_: is_integer(vectors)),
         ],
     ),
     Choice("beyond_contexts", chapter=13),
@@ -471,26 +455,14 @@ TASKS = [
                     regret_against(lambda values, cases: values.mean(axis=0).max()),
                 ),
             ),
-            swapped_the_axes(
+            SWAPPED_THE_AXES.seen(
                 like=(
                     lambda values, cases, actions: regret(values.T, cases, actions),
                     regret_against(lambda values, cases: values.max(axis=0)[cases]),
                 )
             ),
-            Mistake(
-                "gave each step's own regret, not the running total",
-                "Each entry includes all the steps before it.",
-                "Counting what is lost",
-                chapter=11,
-                like=lambda **run: np.diff(regret(**run), prepend=0),
-            ),
-            Mistake(
-                "gave only the final total",
-                "Return the total so far after every step: one entry for each action.",
-                "Counting what is lost",
-                chapter=11,
-                like=lambda **run: regret(**run)[-1],
-            ),
+            NO_RUNNING_TOTAL.seen(like=lambda **run: np.diff(regret(**run), prepend=0)),
+            FINAL_TOTAL_ONLY.seen(like=lambda **run: regret(**run)[-1]),
         ],
     ),
 ]
