@@ -151,14 +151,18 @@ def mark_by_hand(course, student, name, score, comment=None):
         gradebook.db.commit()
 
 
-def start(course, *command):
-    # As `python -m`, without the second that nbformat spends on an optional grammar.
+def python_m(module):
+    """As `python -m`, without the second that nbformat spends on an optional grammar."""
     program = (
         "import gc, runpy, sys; gc.disable(); sys.modules['rfc3987_syntax'] = None;"
-        "runpy.run_module(sys.argv.pop(1), run_name='__main__')"
+        f"runpy.run_module({module!r}, run_name='__main__')"
     )
+    return [sys.executable, "-c", program]
+
+
+def start(course, module, *arguments):
     return subprocess.Popen(
-        [sys.executable, "-c", program, *command],
+        [*python_m(module), *arguments],
         cwd=course.root,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,

@@ -3,7 +3,6 @@
 import json
 import os
 import subprocess
-import sys
 import time
 from contextlib import contextmanager
 
@@ -17,6 +16,7 @@ from tests.grading.helpers import (
     WRITTEN,
     fresh_clone,
     hand_in,
+    python_m,
     question,
     with_html,
 )
@@ -27,7 +27,7 @@ def jupyter_server(root, runtime):
     """Yields the server's address and token."""
     options = ["--ip=127.0.0.1", "--port=0", "--allow-root", "--no-browser"]
     server = subprocess.Popen(
-        [sys.executable, "-m", "jupyter_server", *options],
+        [*python_m("jupyter_server"), *options],
         cwd=root,
         env=os.environ | {"JUPYTER_RUNTIME_DIR": str(runtime), "HOME": str(runtime)},
     )

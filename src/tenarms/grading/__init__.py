@@ -5,5 +5,5 @@ The course  course (its folders), assignment (a source notebook), files
 Work in     downloads/ unpacks a platform's zip, collect finds each student's notebook
 Marks       marking scores one notebook, autograde a class; fingerprints says what has changed
 Gradebook   gradebook opens it, recording writes to it, results reads from it
-Work out    feedback/ for each student, report/ on the class, sheets/ for the platform
+Work out    feedback/ for each student, report/ on the class (both use pages), sheets/ to upload
 """

@@ -5,7 +5,7 @@ import copy
 import json
 import re
 from dataclasses import dataclass
-from pathlib import Path
+from functools import lru_cache
 
 import nbformat
 from nbformat import NotebookNode
@@ -46,9 +46,13 @@ def grade_id(cell: NotebookNode) -> str:
 
 def load_assignment(course: Course, name: str) -> Assignment:
     """Build the assignment in memory. A faulty source is a UserError that names the fault."""
-    path = course.source(name)
+    return _build(course, name, course.source(name).read_bytes())
+
+
+@lru_cache(maxsize=1)  # Each step of a command asks for it.
+def _build(course: Course, name: str, content: bytes) -> Assignment:
     try:
-        source = _read_source(path)
+        source = _read_source(content)
         MetadataValidator().validate_nb(source)
         for cell in source.cells:
             _check_markers(cell)
@@ -69,12 +73,12 @@ def load_assignment(course: Course, name: str) -> Assignment:
         SchemaMismatchError,
     ) as error:
         cause = str(error).strip().splitlines()[0][:300]
-        raise UserError(f"{path} cannot be released: {cause}") from error
+        raise UserError(f"{course.source(name)} cannot be released: {cause}") from error
     return Assignment(name, source, master, release)
 
 
-def _read_source(path: Path) -> NotebookNode:
-    stored = json.loads(path.read_bytes())
+def _read_source(content: bytes) -> NotebookNode:
+    stored = json.loads(content)
     # Unlike nbformat.read, this makes up no cell ids, which would differ at each release.
     for error in get_validator(version=4, version_minor=5).iter_errors(stored):
         raise ValueError(f"it is not a notebook of format 4.5 with cell ids: {error.message}")

@@ -17,6 +17,7 @@ from tenarms.grading.assignment import Assignment
 from tenarms.grading.course import Course
 from tenarms.grading.feedback import markup
 from tenarms.grading.files import copy_receipts, replace_file
+from tenarms.grading.pages import templates
 from tenarms.grading.results import Question, Result
 
 WITHHELD = "[a hidden test]"
@@ -105,13 +106,7 @@ def _parts(
 
 @cache
 def _template() -> jinja2.Template:
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).parent),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    environment = templates(__name__)
     environment.filters |= {
         "points": lambda number: f"{number:g}",
         "inline": markup.inline,

@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
 from tenarms.errors import UserError
 from tenarms.grading.course import Course
 from tenarms.grading.downloads.platforms import SAMPLE_MARK
 from tenarms.grading.files import replace_file
+from tenarms.grading.pages import templates
 from tenarms.grading.report.figures import summarise
 from tenarms.grading.report.spreadsheet import grades_csv
 from tenarms.grading.results import Result
@@ -28,13 +27,7 @@ def write_grades(course: Course, assignment: str, results: Sequence[Result]) -> 
 
 def report_page(assignment: str, results: Sequence[Result], made_up: bool = False) -> str:
     """The report, as one page that needs no other file and runs no script."""
-    templates = Environment(
-        loader=PackageLoader(__name__, "."),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    templates.filters["points"] = lambda value: f"{round(value, 1):g}"
-    page = templates.get_template("report.html")
+    environment = templates(__name__)
+    environment.filters["points"] = lambda value: f"{round(value, 1):g}"
+    page = environment.get_template("report.html")
     return page.render(assignment=assignment, made_up=made_up, **vars(summarise(results)))
