@@ -7,10 +7,12 @@ import numpy as np
 import pytest
 
 import tenarms as ta
-from tenarms.checks import CheckFailed, Diagnosis, all_tasks, check
+from tenarms.checks import CheckFailed, Diagnosis, Formula, all_tasks, check
 from tenarms.checks.function_task import FunctionTask
+from tests.course.notebooks import ASSIGNMENTS, define, reference_answers
 
 FUNCTION_TASKS = [name for name, task in all_tasks().items() if isinstance(task, FunctionTask)]
+FORMULAS = [name for name, task in all_tasks().items() if isinstance(task, Formula)]
 PROBABILITIES = "epsilon_greedy_probabilities"
 RIGHT = (
     "epsilon / len(values) + (1 - epsilon) * (values == max(values)) / sum(values == max(values))"
@@ -79,6 +81,15 @@ def test_wrong_shape_nan_and_rounding_are_named():
     assert "a single number, not a sequence of 2" in message(PROBABILITIES, cell("return 0.5"))
     assert "'not a number'" in message(PROBABILITIES, cell("return values * np.nan"))
     assert "without rounding" in message(PROBABILITIES, cell(f"return np.round({RIGHT}, 2)"))
+
+
+@pytest.mark.parametrize("name", FORMULAS)
+def test_every_formula_takes_single_precision_but_not_four_decimals(name, seeds):
+    task = all_tasks()[name]
+    right = define(name, reference_answers(ASSIGNMENTS[task.chapter - 1])[name])
+    for seed in seeds:
+        assert task.passes(lambda *case: np.float32(right(*case)), seed)
+        assert not task.passes(lambda *case: np.round(right(*case), 4), seed)
 
 
 def test_changed_argument_points_at_the_line():

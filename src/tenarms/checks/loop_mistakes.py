@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from tenarms.checks import common
 from tenarms.checks.cases import TINY_REWARDS
-from tenarms.checks.mistakes import CLOSE_AS_TIED, SAME_ARM_ON_TIES, ten_arms
 from tenarms.checks.rules import (
     Model,
     ValueRule,
@@ -62,7 +62,7 @@ class CreditsArmZero(ValueRule):
 def loop_mistakes(model: Callable[..., Model]) -> list[Mistake]:
     """`model(kind, **changes)` is the task's right rule, as another class or with changes."""
     return [
-        SAME_ARM_ON_TIES.seen(
+        common.SAME_ARM_ON_TIES.seen(
             like=(model(choose=first_greedy_chances), model(choose=last_greedy_chances))
         ),
         Mistake(
@@ -73,7 +73,7 @@ def loop_mistakes(model: Callable[..., Model]) -> list[Mistake]:
             like=(model(TiesOnlyAtFirst), model(TiesOnlyAmongAll)),
             only_when=lambda pull, steps, **_: not pull(1, np.random.default_rng(0)).any(),
         ),
-        CLOSE_AS_TIED.seen(only_when=lambda pull, **_: pull is TINY_REWARDS),
+        common.CLOSE_AS_TIED.seen(only_when=lambda pull, **_: pull is TINY_REWARDS),
         Mistake(
             "began by pulling every arm once",
             "The same rule holds from step 1. An untried arm competes with its starting estimate.",
@@ -97,5 +97,5 @@ def loop_mistakes(model: Callable[..., Model]) -> list[Mistake]:
             chapter=4,
             like=model(update=lambda q, r, n, t: q),
         ),
-        ten_arms("arms", LOOP, chapter=4),
+        common.ten_arms("arms", LOOP, chapter=4),
     ]

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from tenarms.checks import ByHand, Choice, Formula, Mistake, NormalSampler
+from tenarms.checks import ByHand, Choice, Formula, Mistake, NormalSampler, common
 from tenarms.checks.cases import (
     Cases,
     integer,
@@ -16,7 +16,6 @@ from tenarms.checks.cases import (
     wins_and_losses,
     with_ties,
 )
-from tenarms.checks.mistakes import ARMS_FROM_1, integer_array
 from tenarms.checks.results import Floats
 
 VALUES = "True values and rewards"
@@ -160,7 +159,7 @@ TASKS = [
                 TESTBED,
                 returned=is_rounded,
             ),
-            ARMS_FROM_1.seen(like=lambda means, arm, noise_sd: (means[arm - 1], noise_sd)),
+            common.ARMS_FROM_1.seen(like=lambda means, arm, noise_sd: (means[arm - 1], noise_sd)),
             Mistake(
                 "left the arm's true value out of the reward",
                 "The noise is centred on means[arm].",
@@ -305,7 +304,7 @@ TASKS = [
                     and "numpy.int" in str(error)
                 ),
             ),
-            integer_array("results", RUNS, 1, only_when=lambda rewards: is_integer(rewards)),
+            common.integer_array("results", RUNS, 1, only_when=lambda rewards: is_integer(rewards)),
         ],
     ),
 ]

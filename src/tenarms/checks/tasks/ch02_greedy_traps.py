@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from tenarms.checks import ByHand, Choice, Formula, Mistake, Sampler
+from tenarms.checks import ByHand, Choice, Formula, Mistake, Sampler, common
 from tenarms.checks.cases import (
     Cases,
     has_ties,
@@ -15,15 +15,6 @@ from tenarms.checks.cases import (
     numbers,
     wins_and_losses,
     with_ties,
-)
-from tenarms.checks.mistakes import (
-    BEST_FROM_0,
-    BY_TOTAL_STEPS,
-    CLOSE_AS_TIED,
-    LATEST_ONLY,
-    SAME_ARM_ON_TIES,
-    ZERO_BY_ZERO,
-    integer_array,
 )
 from tenarms.checks.results import Floats
 from tenarms.checks.rules import first_greedy_chances, last_greedy_chances
@@ -117,8 +108,8 @@ COUNTED_THE_START = Mistake(
 
 
 BEST_VALUE_MISTAKES = [
-    BEST_FROM_0.seen(only_when=lambda values, **_: values.max() < 0),
-    CLOSE_AS_TIED.seen(
+    common.BEST_FROM_0.seen(only_when=lambda values, **_: values.max() < 0),
+    common.CLOSE_AS_TIED.seen(
         only_when=lambda values, **_: np.any(np.diff(np.unique(values)) < 2 * NEAR_TIE)
     ),
 ]
@@ -129,8 +120,8 @@ TASKS = [
         chapter=2,
         right=averages(ACTIONS, REWARDS, 3),
         mistakes=[
-            BY_TOTAL_STEPS.seen(like=totals(ACTIONS, REWARDS, 3) / 6),
-            LATEST_ONLY.seen(like=latest(ACTIONS, REWARDS, 3)),
+            common.BY_TOTAL_STEPS.seen(like=totals(ACTIONS, REWARDS, 3) / 6),
+            common.LATEST_ONLY.seen(like=latest(ACTIONS, REWARDS, 3)),
             GAVE_TOTALS.seen(like=totals(ACTIONS, REWARDS, 3)),
             COUNTED_THE_START.seen(like=totals(ACTIONS, REWARDS, 3) / 4),
         ],
@@ -200,7 +191,7 @@ TASKS = [
         right=lambda values: evenly(values == values.max()),
         cases=value_cases,
         mistakes=[
-            SAME_ARM_ON_TIES.seen(
+            common.SAME_ARM_ON_TIES.seen(
                 like=(
                     lambda values: first_greedy_chances(values.tolist()),
                     lambda values: last_greedy_chances(values.tolist()),
@@ -245,15 +236,17 @@ TASKS = [
         right=averages,
         cases=log_cases,
         mistakes=[
-            BY_TOTAL_STEPS.seen(like=lambda **log: totals(**log) / max(len(log["actions"]), 1)),
-            LATEST_ONLY.seen(like=latest),
+            common.BY_TOTAL_STEPS.seen(
+                like=lambda **log: totals(**log) / max(len(log["actions"]), 1)
+            ),
+            common.LATEST_ONLY.seen(like=latest),
             GAVE_TOTALS.seen(like=totals),
             COUNTED_THE_START.seen(
                 like=lambda **log: (
                     totals(**log) / (1 + np.bincount(log["actions"], None, log["arms"]))
                 )
             ),
-            ZERO_BY_ZERO.seen(
+            common.ZERO_BY_ZERO.seen(
                 like=lambda **log: totals(**log) / np.bincount(log["actions"], None, log["arms"])
             ),
             Mistake(
@@ -271,7 +264,7 @@ TASKS = [
                 AVERAGES,
                 like=lambda **log: averages(**log).clip(0),
             ),
-            integer_array("sums", like=averages_of_integer_totals),
+            common.integer_array("sums", like=averages_of_integer_totals),
             Mistake(
                 "kept the estimates in an integer array",
                 "An integer array drops fractions, and so does statistics.mean of NumPy integers. "

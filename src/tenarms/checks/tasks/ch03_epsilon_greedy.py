@@ -5,18 +5,8 @@ from statistics import NormalDist
 import numpy as np
 from numpy.random import Generator
 
-from tenarms.checks import ByHand, Choice, Formula, Mistake, Sampler
+from tenarms.checks import ByHand, Choice, Formula, Mistake, Sampler, common
 from tenarms.checks.cases import Cases, integers, is_integer, number, numbers, with_ties
-from tenarms.checks.mistakes import (
-    FIXED_EPSILON,
-    GREEDY_CHANCE,
-    LAST_ARM_UNEXPLORED,
-    NORMAL_COIN,
-    SAME_ARM_ON_TIES,
-    SWAPPED_EPSILON,
-    integer_array,
-    ten_arms,
-)
 from tenarms.checks.results import Floats
 from tenarms.checks.rules import first_greedy_chances, last_greedy_chances
 from tenarms.checks.tasks.ch02_greedy_traps import BEST_VALUE_MISTAKES, NEAR_TIE, evenly
@@ -70,17 +60,17 @@ def action_cases(rng: Generator) -> Cases:
 
 
 SHARED_MISTAKES = [
-    GREEDY_CHANCE.seen(like=exploring_only_others),
-    SAME_ARM_ON_TIES.seen(
+    common.GREEDY_CHANCE.seen(like=exploring_only_others),
+    common.SAME_ARM_ON_TIES.seen(
         like=(
             lambda values, epsilon: first_greedy_chances(values.tolist(), epsilon),
             lambda values, epsilon: last_greedy_chances(values.tolist(), epsilon),
         )
     ),
-    SWAPPED_EPSILON.seen(like=lambda values, epsilon: chances(values, 1 - epsilon)),
+    common.SWAPPED_EPSILON.seen(like=lambda values, epsilon: chances(values, 1 - epsilon)),
     *BEST_VALUE_MISTAKES,
-    ten_arms("values", RULE),
-    FIXED_EPSILON.seen(like=lambda values, epsilon: chances(values, 0.1)),
+    common.ten_arms("values", RULE),
+    common.FIXED_EPSILON.seen(like=lambda values, epsilon: chances(values, 0.1)),
 ]
 
 TASKS = [
@@ -89,14 +79,14 @@ TASKS = [
         chapter=3,
         right=chances(np.arange(5.0), 0.3)[-1],
         mistakes=[
-            GREEDY_CHANCE.seen(like=1 - 0.3),
+            common.GREEDY_CHANCE.seen(like=1 - 0.3),
             Mistake(
                 "divided ε by one less than the number of arms",
                 "An exploring step picks among all five arms.",
                 RULE,
                 like=1 - 0.3 + 0.3 / 4,
             ),
-            SWAPPED_EPSILON.seen(like=(0.3, 0.3 + 0.7 / 5)),
+            common.SWAPPED_EPSILON.seen(like=(0.3, 0.3 + 0.7 / 5)),
             Mistake(
                 "counted only the exploring steps",
                 "The greedy arm is also pulled on every step that does not explore.",
@@ -122,7 +112,7 @@ TASKS = [
                 CEILING,
                 like=0.8 * 3,
             ),
-            GREEDY_CHANCE.seen(like=0.8 * 3 + 0.2 * (1 - 2) / 3),
+            common.GREEDY_CHANCE.seen(like=0.8 * 3 + 0.2 * (1 - 2) / 3),
             Mistake(
                 "added up the arms' values without averaging them",
                 "An exploring step pulls one arm, each with the same chance.",
@@ -167,7 +157,9 @@ TASKS = [
                     epsilon / len(values),
                 ),
             ),
-            integer_array("probabilities", only_when=lambda values, epsilon: is_integer(values)),
+            common.integer_array(
+                "probabilities", only_when=lambda values, epsilon: is_integer(values)
+            ),
         ],
     ),
     Sampler(
@@ -177,8 +169,8 @@ TASKS = [
         cases=action_cases,
         mistakes=[
             *SHARED_MISTAKES,
-            LAST_ARM_UNEXPLORED.seen(like=never_exploring_the_last),
-            NORMAL_COIN.seen(
+            common.LAST_ARM_UNEXPLORED.seen(like=never_exploring_the_last),
+            common.NORMAL_COIN.seen(
                 like=lambda values, epsilon: chances(values, NormalDist().cdf(epsilon))
             ),
         ],

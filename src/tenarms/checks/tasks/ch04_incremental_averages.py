@@ -6,9 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from tenarms.checks import ByHand, Choice, Formula, Mistake
+from tenarms.checks import ByHand, Choice, Formula, Mistake, common
 from tenarms.checks.cases import Cases, integer, integers, number, numbers, wins_and_losses
-from tenarms.checks.mistakes import BEFORE_EACH_REWARD, WRONG_SIGN_OF_ERROR
 from tenarms.checks.results import Floats
 
 UPDATE = "The incremental update"
@@ -56,7 +55,7 @@ def update_mistakes(seen_as: Callable[[Update], Any]) -> list[Mistake]:
             lambda q, r, n: q + r / n,
             lambda q, r, n: q + r - q / n,
         ),
-        WRONG_SIGN_OF_ERROR.seen(like=seen_as(lambda q, r, n: q - (r - q) / n)),
+        common.WRONG_SIGN_OF_ERROR.seen(like=seen_as(lambda q, r, n: q - (r - q) / n)),
         mistake(
             "lost the old estimate",
             "The old estimate stands for all the earlier rewards, and the step is added to it.",
@@ -106,7 +105,7 @@ TASKS = [
         right=estimates_under(average, 7, [5, -1, 8, 2]),
         mistakes=[
             *update_mistakes(lambda update: estimates_under(update, 7, [5, -1, 8, 2])),
-            BEFORE_EACH_REWARD.seen(like=[7, *estimates_under(average, 7, [5, -1, 8])]),
+            common.BEFORE_EACH_REWARD.seen(like=[7, *estimates_under(average, 7, [5, -1, 8])]),
         ],
     ),
     ByHand(

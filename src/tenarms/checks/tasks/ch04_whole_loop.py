@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from tenarms.checks import Loop, Mistake
+from tenarms.checks import Loop, Mistake, common
 from tenarms.checks.cases import (
     TINY_REWARDS,
     Cases,
@@ -20,16 +20,6 @@ from tenarms.checks.cases import (
     sinking_arms,
 )
 from tenarms.checks.loop_mistakes import LOOP, loop_mistakes
-from tenarms.checks.mistakes import (
-    BY_TOTAL_STEPS,
-    FIXED_EPSILON,
-    GREEDY_CHANCE,
-    LAST_ARM_UNEXPLORED,
-    NORMAL_COIN,
-    SWAPPED_EPSILON,
-    ZERO_BY_ZERO,
-    integer_array,
-)
 from tenarms.checks.results import Floats
 from tenarms.checks.rules import Model, ValueRule, greedy_chances
 from tenarms.checks.tasks.ch03_epsilon_greedy import (
@@ -93,11 +83,11 @@ def choosing(chances: Callable[[Floats, float], Floats]) -> Model:
 
 
 EXPLORING_MISTAKES = [
-    GREEDY_CHANCE.seen(like=choosing(exploring_only_others)),
-    LAST_ARM_UNEXPLORED.seen(like=choosing(never_exploring_the_last)),
-    SWAPPED_EPSILON.seen(like=exploring_at(lambda epsilon, t, steps: 1 - epsilon)),
-    NORMAL_COIN.seen(like=exploring_at(lambda epsilon, t, steps: NormalDist().cdf(epsilon))),
-    FIXED_EPSILON.seen(like=exploring_at(lambda epsilon, t, steps: 0.1)),
+    common.GREEDY_CHANCE.seen(like=choosing(exploring_only_others)),
+    common.LAST_ARM_UNEXPLORED.seen(like=choosing(never_exploring_the_last)),
+    common.SWAPPED_EPSILON.seen(like=exploring_at(lambda epsilon, t, steps: 1 - epsilon)),
+    common.NORMAL_COIN.seen(like=exploring_at(lambda epsilon, t, steps: NormalDist().cdf(epsilon))),
+    common.FIXED_EPSILON.seen(like=exploring_at(lambda epsilon, t, steps: 0.1)),
     Mistake(
         "explored less often than ε asks",
         "Toss one coin on each step. It says to explore with probability ε.",
@@ -141,21 +131,21 @@ TASKS = [
             *loop_mistakes(averaging),
             *EXPLORING_MISTAKES,
             *update_mistakes(updating),
-            ZERO_BY_ZERO.seen(
+            common.ZERO_BY_ZERO.seen(
                 raised=lambda error, pulls, **_: isinstance(error, ArithmeticError) and pulls == 0
             ),
             COUNT_BEFORE.seen(
                 like=updating(lambda q, r, n: q + (r - q) / max(n - 1, 1)),
                 raised=lambda error, **_: isinstance(error, ArithmeticError),
             ),
-            BY_TOTAL_STEPS.seen(
+            common.BY_TOTAL_STEPS.seen(
                 like=(
                     averaging(update=lambda q, r, n, t: q + (r - q) / t),
                     averaging(update=lambda q, r, n, t: q + (r - q) / (t + 1)),
                     averaging(score=lambda q, n, t: q * n),
                 )
             ),
-            integer_array(
+            common.integer_array(
                 "estimates", LOOP, 4, like=updating(lambda q, r, n: int(q + (r - q) / n))
             ),
         ],

@@ -6,9 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from tenarms.checks import ByHand, Choice, Formula, Mistake
+from tenarms.checks import ByHand, Choice, Formula, Mistake, common
 from tenarms.checks.cases import Cases, integer, number, numbers
-from tenarms.checks.mistakes import BEFORE_EACH_REWARD, FIXED_STEP, IGNORED_START
 from tenarms.checks.results import Floats
 from tenarms.checks.tasks.ch04_incremental_averages import Update, average, estimates_under
 
@@ -175,10 +174,10 @@ TASKS = [
         right=estimates_under(constant_step(0.2), 5, REWARDS),
         mistakes=[
             *constant_step_mistakes(lambda update: estimates_under(update(0.2), 5, REWARDS)),
-            BEFORE_EACH_REWARD.seen(
+            common.BEFORE_EACH_REWARD.seen(
                 like=[5, *estimates_under(constant_step(0.2), 5, REWARDS[:-1])]
             ),
-            IGNORED_START.seen(like=estimates_under(constant_step(0.2), 0, REWARDS)),
+            common.IGNORED_START.seen(like=estimates_under(constant_step(0.2), 0, REWARDS)),
         ],
     ),
     ByHand(
@@ -224,7 +223,7 @@ TASKS = [
                 like=lambda alpha, n: rescaled(recency(alpha, n), start=alpha),
             ),
             SWAPPED_ALPHA.seen(like=lambda alpha, n: recency(1 - alpha, n)),
-            FIXED_STEP.seen(
+            common.FIXED_STEP.seen(
                 like=(lambda alpha, n: recency(0.1, n), lambda alpha, n: recency(0.5, n))
             ),
         ],

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from tenarms.checks import ByHand, Choice, Formula, Mistake
+from tenarms.checks import ByHand, Choice, Formula, Mistake, common
 from tenarms.checks.cases import (
     Cases,
     integer,
@@ -16,7 +16,6 @@ from tenarms.checks.cases import (
     numbers,
     wins_and_losses,
 )
-from tenarms.checks.mistakes import EQUAL_STRIDES, FIXED_STEP, IGNORED_START, integer_array
 from tenarms.checks.results import Floats
 from tenarms.checks.tasks.ch04_incremental_averages import Update, estimates_under
 from tenarms.checks.tasks.ch05_step_sizes import (
@@ -130,7 +129,7 @@ TASKS = [
                 JUMP,
                 like=[300, 13],
             ),
-            EQUAL_STRIDES.seen(like=([300, 10], [150, 10], [150, 14])),
+            common.EQUAL_STRIDES.seen(like=([300, 10], [150, 10], [150, 14])),
             Mistake(
                 "counted the old rewards with the new",
                 "Count only the rewards that come after the change.",
@@ -178,7 +177,9 @@ TASKS = [
         cases=track_cases,
         mistakes=[
             *constant_step_mistakes(tracking_with),
-            FIXED_STEP.seen(like=lambda rewards, alpha, initial: tracked(rewards, 0.1, initial)),
+            common.FIXED_STEP.seen(
+                like=lambda rewards, alpha, initial: tracked(rewards, 0.1, initial)
+            ),
             Mistake(
                 "listed the starting estimate too",
                 "Each entry is the estimate after a reward has been taken in.",
@@ -189,8 +190,10 @@ TASKS = [
                     lambda **case: [case["initial"], *tracked(**case)[:-1]],
                 ),
             ),
-            IGNORED_START.seen(like=lambda rewards, alpha, initial: tracked(rewards, alpha, 0)),
-            integer_array(
+            common.IGNORED_START.seen(
+                like=lambda rewards, alpha, initial: tracked(rewards, alpha, 0)
+            ),
+            common.integer_array(
                 "estimates",
                 only_when=lambda rewards, initial, **_: is_integer(rewards) or is_integer(initial),
             ),
@@ -216,7 +219,7 @@ TASKS = [
                 UNBIASED,
                 like=lambda alpha, n: alpha / shares(alpha, n, first=0),
             ),
-            FIXED_STEP.seen(like=lambda alpha, n: unbiased(0.1, n)),
+            common.FIXED_STEP.seen(like=lambda alpha, n: unbiased(0.1, n)),
         ],
     ),
     Formula(

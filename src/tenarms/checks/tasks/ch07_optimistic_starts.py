@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from tenarms.checks import ByHand, Choice, Loop, Mistake
+from tenarms.checks import ByHand, Choice, Loop, Mistake, common
 from tenarms.checks.cases import (
     TINY_REWARDS,
     Cases,
@@ -21,13 +21,6 @@ from tenarms.checks.cases import (
     sinking_arms,
 )
 from tenarms.checks.loop_mistakes import loop_mistakes
-from tenarms.checks.mistakes import (
-    EQUAL_STRIDES,
-    FIXED_STEP,
-    IGNORED_START,
-    WRONG_SIGN_OF_ERROR,
-    integer_array,
-)
 from tenarms.checks.rules import Model, ValueRule
 from tenarms.checks.tasks.ch04_incremental_averages import Update
 from tenarms.checks.tasks.ch05_step_sizes import CONSTANT, constant_step, constant_step_mistakes
@@ -137,7 +130,7 @@ TASKS = [
                 WEARING_OFF,
                 like=(14, 7),
             ),
-            EQUAL_STRIDES.seen(like=5),
+            common.EQUAL_STRIDES.seen(like=5),
         ],
     ),
     ByHand(
@@ -174,13 +167,13 @@ TASKS = [
         mistakes=[
             *loop_mistakes(optimistic),
             *constant_step_mistakes(lambda step: optimistic(step=step)),
-            FIXED_STEP.seen(
+            common.FIXED_STEP.seen(
                 like=(
                     optimistic(step=lambda alpha: constant_step(0.1)),
                     optimistic(step=lambda alpha: constant_step(0.5)),
                 )
             ),
-            integer_array("estimates", "In code", 7, like=truncating),
+            common.integer_array("estimates", "In code", 7, like=truncating),
             Mistake(
                 "let the step size shrink during the run",
                 "The step size is α on every step, however late.",
@@ -195,10 +188,12 @@ TASKS = [
                 chapter=5,
                 like=measuring_from_start,
             ),
-            IGNORED_START.seen(
+            common.IGNORED_START.seen(
                 like=(optimistic(initial=0), optimistic(initial=5), optimistic(initial=1))
             ),
-            WRONG_SIGN_OF_ERROR.seen(like=optimistic(step=lambda alpha: constant_step(-alpha))),
+            common.WRONG_SIGN_OF_ERROR.seen(
+                like=optimistic(step=lambda alpha: constant_step(-alpha))
+            ),
             Mistake(
                 "added random exploring",
                 "This agent is greedy on every step. Its high start does all of the exploring.",

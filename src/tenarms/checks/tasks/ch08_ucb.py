@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from tenarms.checks import ByHand, Choice, Formula, Loop, Mistake
+from tenarms.checks import ByHand, Choice, Formula, Loop, Mistake, common
 from tenarms.checks.cases import (
     Case,
     Cases,
@@ -21,7 +21,6 @@ from tenarms.checks.cases import (
     numbers,
     patchy,
 )
-from tenarms.checks.mistakes import BY_TOTAL_STEPS, OTHER_LOGARITHM, integer_array, ten_arms
 from tenarms.checks.results import Floats
 from tenarms.checks.rules import Model, ValueRule, greedy_chances
 
@@ -203,7 +202,7 @@ WRONG_BONUSES = [
         "The bonus grows with ln t, far more slowly than with t.",
         lambda n, t, c: c * np.sqrt(t / n),
     ),
-    OTHER_LOGARITHM.seen(
+    common.OTHER_LOGARITHM.seen(
         like=(
             lambda n, t, c: c * np.sqrt(np.log10(t) / n),
             lambda n, t, c: c * np.sqrt(np.log2(t) / n),
@@ -310,7 +309,7 @@ TASKS = [
                     for c, gap in ((3, 0.7**2), (3**2, 0.7), (3, 0.7))
                 ),
             ),
-            OTHER_LOGARITHM.seen(
+            common.OTHER_LOGARITHM.seen(
                 like=tuple(fewest_pulls(3**2, math.log(5000, base), 0.7**2) for base in (10, 2))
             ),
             Mistake(
@@ -423,8 +422,8 @@ TASKS = [
                 BONUS,
                 like=lambda **case: scores(**case).argmax(),
             ),
-            integer_array("scores", only_when=lambda values, **_: is_integer(values)),
-            ten_arms("values", BONUS),
+            common.integer_array("scores", only_when=lambda values, **_: is_integer(values)),
+            common.ten_arms("values", BONUS),
         ],
     ),
     Loop(
@@ -496,8 +495,8 @@ TASKS = [
                     rule_with(update=lambda q, r, n, t: r),
                 ),
             ),
-            BY_TOTAL_STEPS.seen(like=rule_with(update=lambda q, r, n, t: q + (r - q) / t)),
-            integer_array(
+            common.BY_TOTAL_STEPS.seen(like=rule_with(update=lambda q, r, n, t: q + (r - q) / t)),
+            common.integer_array(
                 "estimates", like=rule_with(update=lambda q, r, n, t: math.trunc(q + (r - q) / n))
             ),
         ],

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from tenarms.checks import ByHand, Choice, Formula, Mistake
+from tenarms.checks import ByHand, Choice, Formula, Mistake, common
 from tenarms.checks.cases import (
     Case,
     Cases,
@@ -19,7 +19,6 @@ from tenarms.checks.cases import (
     numbers,
     wins_and_losses,
 )
-from tenarms.checks.mistakes import integer_array, ten_arms
 from tenarms.checks.results import Floats, agree
 
 SOFTMAX = "Preferences and softmax"
@@ -176,7 +175,7 @@ def array_mistakes(what: str, section: str) -> list[Mistake]:
             chapter=2,
             only_when=lambda preferences, **_: is_integer(preferences),
         ),
-        ten_arms("preferences", section),
+        common.ten_arms("preferences", section),
     ]
 
 
@@ -475,7 +474,7 @@ TASKS = [
                 BASELINE,
                 like=lambda rewards: np.append(rewards[0], rewards[:-1]),
             ),
-            integer_array("baselines", only_when=lambda rewards: is_integer(rewards)),
+            common.integer_array("baselines", only_when=lambda rewards: is_integer(rewards)),
         ],
     ),
 ]

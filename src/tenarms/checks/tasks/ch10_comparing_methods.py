@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from tenarms.checks import ByHand, Choice, Formula, Mistake
+from tenarms.checks import ByHand, Choice, Formula, Mistake, common
 from tenarms.checks.cases import (
     Cases,
     integer,
@@ -17,7 +17,6 @@ from tenarms.checks.cases import (
     numbers,
     wins_and_losses,
 )
-from tenarms.checks.mistakes import integer_array
 from tenarms.checks.results import Floats
 from tenarms.checks.tasks.ch08_ucb import BEST_OF_FIVE
 
@@ -146,6 +145,7 @@ def table_cases(rng: Generator) -> Cases:
         yield dict(scores=numbers(rng, problems * settings, 0, 5).reshape(problems, settings))
     yield dict(scores=numbers(rng, 8, -9, -1).reshape(2, 4))
     yield dict(scores=integers(rng, 12, 0, 20).reshape(4, 3))
+    yield dict(scores=rng.random((2, 4)))
     yield dict(scores=np.array([[0.5, 0.5, 0.0], [0.0, 1.0, 1.0]]) * number(rng, 1, 3))
 
 
@@ -255,7 +255,9 @@ TASKS = [
                     ),
                 ),
             ),
-            integer_array("scores", only_when=lambda rewards, score_from: is_integer(rewards)),
+            common.integer_array(
+                "scores", only_when=lambda rewards, score_from: is_integer(rewards)
+            ),
         ],
     ),
     Formula(
@@ -303,7 +305,7 @@ TASKS = [
                 STUDY,
                 like=lambda scores: (scores.max(axis=1, keepdims=True).clip(0) - scores).max(0),
             ),
-            integer_array(
+            common.integer_array(
                 "shortfalls", like=lambda scores: shortfalls(scores).max(axis=0).astype(int)
             ),
             Mistake(

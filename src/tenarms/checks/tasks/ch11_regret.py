@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from tenarms.checks import ByHand, Choice, Formula, Loop, Mistake
+from tenarms.checks import ByHand, Choice, Formula, Loop, Mistake, common
 from tenarms.checks.cases import (
     Case,
     Cases,
@@ -19,16 +19,6 @@ from tenarms.checks.cases import (
     numbers,
     patchy,
     with_ties,
-)
-from tenarms.checks.mistakes import (
-    ARMS_FROM_1,
-    BEST_FROM_0,
-    FINAL_TOTAL_ONLY,
-    LATEST_ONLY,
-    NO_RUNNING_TOTAL,
-    OTHER_LOGARITHM,
-    SAME_ARM_ON_TIES,
-    integer_array,
 )
 from tenarms.checks.results import Floats
 from tenarms.checks.rules import (
@@ -120,6 +110,7 @@ def bound_cases(rng: Generator) -> Cases:
         means = with_ties(rng, numbers(rng, arms, 0, 1), tied)
         yield dict(means=means, steps=integer(rng, 20, 90_000))
     yield dict(means=numbers(rng, 3, 0, 1), steps=1)
+    yield dict(means=numbers(rng, 2, 0, 0.2), steps=1)
     yield dict(means=rng.permutation([0, 0, 1]), steps=integer(rng, 20, 900))
 
 
@@ -227,8 +218,8 @@ TASKS = [
         right=regret,
         cases=history_cases,
         mistakes=[
-            NO_RUNNING_TOTAL.seen(like=lambda means, actions: gaps(means)[actions]),
-            FINAL_TOTAL_ONLY.seen(like=lambda means, actions: gaps(means)[actions].sum()),
+            common.NO_RUNNING_TOTAL.seen(like=lambda means, actions: gaps(means)[actions]),
+            common.FINAL_TOTAL_ONLY.seen(like=lambda means, actions: gaps(means)[actions].sum()),
             Mistake(
                 "put the running total one step out",
                 "The first entry already includes the first pull, and the last includes the last.",
@@ -261,7 +252,7 @@ TASKS = [
                     ),
                 )
             ),
-            BEST_FROM_0.seen(
+            common.BEST_FROM_0.seen(
                 like=lambda means, actions: np.cumsum(max(means.max(), 0) - means[actions])
             ),
             Mistake(
@@ -274,8 +265,8 @@ TASKS = [
                     lambda means, actions: np.cumsum(means.argmax() - actions),
                 ),
             ),
-            ARMS_FROM_1.seen(like=lambda means, actions: regret(means, actions - 1)),
-            integer_array(
+            common.ARMS_FROM_1.seen(like=lambda means, actions: regret(means, actions - 1)),
+            common.integer_array(
                 "regret",
                 like=(
                     lambda **run: np.trunc(regret(**run)),
@@ -377,7 +368,7 @@ TASKS = [
                 HOEFFDING,
                 like=pulls_for(math.sqrt(0.04), 0.02),
             ),
-            OTHER_LOGARITHM.seen(like=pulls_for(0.04, 0.02, factor=2 * math.log(10))),
+            common.OTHER_LOGARITHM.seen(like=pulls_for(0.04, 0.02, factor=2 * math.log(10))),
         ],
     ),
     Choice("which_schedule", chapter=11),
@@ -418,7 +409,7 @@ TASKS = [
                     ),
                 ),
             ),
-            OTHER_LOGARITHM.seen(
+            common.OTHER_LOGARITHM.seen(
                 like=(
                     lambda means, steps: bound(means, math.exp(math.log10(steps))),
                     lambda means, steps: bound(means, math.exp(math.log2(steps))),
@@ -468,7 +459,7 @@ TASKS = [
                 COMMIT,
                 like=commit_rule(then="choose again"),
             ),
-            SAME_ARM_ON_TIES.seen(
+            common.SAME_ARM_ON_TIES.seen(
                 like=(
                     commit_rule(choose=first_greedy_chances),
                     commit_rule(choose=last_greedy_chances),
@@ -480,8 +471,8 @@ TASKS = [
                 COMMIT,
                 like=exploring_in_all,
             ),
-            LATEST_ONLY.seen(like=commit_rule(update=lambda q, r, n, t: r)),
-            integer_array("totals", like=commit_rule(update=lambda q, r, n, t: int(q + r))),
+            common.LATEST_ONLY.seen(like=commit_rule(update=lambda q, r, n, t: r)),
+            common.integer_array("totals", like=commit_rule(update=lambda q, r, n, t: int(q + r))),
             Mistake(
                 "committed to the arm with the lowest average",
                 "Higher rewards are better.",

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from tenarms.checks import ByHand, Choice, Formula, Mistake, Sampler
+from tenarms.checks import ByHand, Choice, Formula, Mistake, Sampler, common
 from tenarms.checks.cases import (
     Case,
     Cases,
@@ -16,7 +16,6 @@ from tenarms.checks.cases import (
     numbers,
     wins_and_losses,
 )
-from tenarms.checks.mistakes import integer_array
 from tenarms.checks.posteriors import (
     beta_chances,
     normal_chances,
@@ -147,6 +146,7 @@ def fade_cases(rng: Generator) -> Cases:
     for keep in (number(rng, 0.6, 0.9), 1):
         counts = integers(rng, 8, 0, 20)
         yield dict(successes=counts[:4], failures=counts[4:], arm=2, reward=1, keep=keep)
+    yield dict(successes=rng.random(2), failures=rng.random(2), arm=0, reward=0, keep=0.999)
 
 
 LEFT_OUT_THE_PRIOR = Mistake(
@@ -283,7 +283,7 @@ TASKS = [
                 RULE,
                 like=untried_first,
             ),
-            integer_array("draws", like=truncated_draws),
+            common.integer_array("draws", like=truncated_draws),
         ],
     ),
     Formula(
@@ -419,7 +419,7 @@ TASKS = [
                 like=lambda keep, **step: faded(keep=1 - keep, **step),
             ),
             SWAPPED_COUNTS.seen(like=lambda reward, **step: faded(reward=1 - reward, **step)),
-            integer_array("counts", only_when=lambda successes, **_: is_integer(successes)),
+            common.integer_array("counts", only_when=lambda successes, **_: is_integer(successes)),
         ],
     ),
 ]

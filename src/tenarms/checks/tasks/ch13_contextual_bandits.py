@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from tenarms.checks import ByHand, Choice, Formula, Mistake
+from tenarms.checks import ByHand, Choice, Formula, Mistake, common
 from tenarms.checks.cases import (
     Case,
     Cases,
@@ -16,7 +16,6 @@ from tenarms.checks.cases import (
     wins_and_losses,
     with_ties,
 )
-from tenarms.checks.mistakes import FINAL_TOTAL_ONLY, NO_RUNNING_TOTAL, ZERO_BY_ZERO, integer_array
 from tenarms.checks.results import Floats
 from tenarms.checks.tasks.ch02_greedy_traps import averages, latest, totals
 
@@ -175,6 +174,8 @@ def regret_cases(rng: Generator) -> Cases:
         yield dict(values=values, cases=cases, actions=actions)
     values = np.array([with_ties(rng, numbers(rng, 3), 2) for _ in range(2)])
     yield dict(values=values, cases=np.array([1]), actions=values[1:].argmin(axis=1))
+    cases, actions = np.divmod(rng.permutation(6), 3)
+    yield dict(values=rng.random((2, 3)), cases=cases, actions=actions)
 
 
 CONFUSED_WITH_FEATURES = Mistake(
@@ -310,7 +311,9 @@ TASKS = [
                 ),
             ),
             SWAPPED_THE_AXES.seen(like=lambda **log: table(**log).T),
-            ZERO_BY_ZERO.seen(like=lambda **log: table(**log, of=totals) / pull_counts(**log)),
+            common.ZERO_BY_ZERO.seen(
+                like=lambda **log: table(**log, of=totals) / pull_counts(**log)
+            ),
             Mistake(
                 "kept only each entry's latest reward",
                 "With arrays as indices, += counts a repeated entry only once. A loop is safe.",
@@ -329,7 +332,7 @@ TASKS = [
                 TABLE,
                 like=lambda **log: table(**log, of=totals),
             ),
-            integer_array(
+            common.integer_array(
                 "estimates",
                 like=lambda **log: np.trunc(table(**log)),
                 only_when=lambda rewards, **_: is_integer(rewards),
@@ -402,7 +405,7 @@ TASKS = [
                     for axis in (None, 0)
                 ),
             ),
-            integer_array(
+            common.integer_array(
                 "sums or the weights", only_when=lambda contexts, **_: is_integer(contexts)
             ),
         ],
@@ -424,7 +427,7 @@ TASKS = [
                 LINUCB,
                 like=lambda **state: scores(**state).argmax(),
             ),
-            integer_array("scores", only_when=lambda vectors, **_: is_integer(vectors)),
+            common.integer_array("scores", only_when=lambda vectors, **_: is_integer(vectors)),
         ],
     ),
     Choice("beyond_contexts", chapter=13),
@@ -461,8 +464,8 @@ TASKS = [
                     regret_against(lambda values, cases: values.max(axis=0)[cases]),
                 )
             ),
-            NO_RUNNING_TOTAL.seen(like=lambda **run: np.diff(regret(**run), prepend=0)),
-            FINAL_TOTAL_ONLY.seen(like=lambda **run: regret(**run)[-1]),
+            common.NO_RUNNING_TOTAL.seen(like=lambda **run: np.diff(regret(**run), prepend=0)),
+            common.FINAL_TOTAL_ONLY.seen(like=lambda **run: regret(**run)[-1]),
         ],
     ),
 ]
