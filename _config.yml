@@ -76,7 +76,9 @@ sphinx:
     html_css_files: [css/tokens.css, css/frame.css, css/article.css, css/live.css]
     html_js_files:
       - [js/address.mjs, {type: module}]
+      - [js/print.mjs, {type: module}]
       - [js/scrollers.mjs, {type: module}]
+      - [js/search.mjs, {type: module}]
     html_use_index: false
     html_domain_indices: false
     html_context:

@@ -101,6 +101,6 @@ def visit(browser, url, **options):
 
         context.on("request", note_outside)
         context.on("response", note_missing)
-        tab.page.on("pageerror", lambda error: tab.errors.append(str(error)))
+        context.on("weberror", lambda problem: tab.errors.append(str(problem.error)))
         tab.page.goto(url)
         yield tab

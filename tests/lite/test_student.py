@@ -2,6 +2,7 @@
 
 import json
 import re
+from contextlib import contextmanager
 
 import pytest
 from playwright.sync_api import expect
@@ -24,9 +25,11 @@ def saved_answers(notebook):
     return {task: notebook.source(f"{task}-answer") for task in RIGHT}
 
 
-def reopen(lite, url):
-    lite.tab.page.goto(address(url, NAME))
-    return NotebookPage(lite.tab.page)
+@contextmanager
+def new_tab(lite, url):
+    with lite.tab.page.context.new_page() as page:
+        page.goto(address(url, NAME))
+        yield NotebookPage(page)
 
 
 @pytest.fixture(scope="module")
@@ -66,7 +69,7 @@ def test_a_wrong_answer_gets_its_diagnosis_and_a_right_one_passes(outputs):
 
 
 @pytest.mark.usefixtures("outputs")
-def test_work_outlasts_a_reload_and_a_new_release_and_earns_its_points(lite, tmp_path):
+def test_work_outlasts_a_new_release_and_a_second_tab_and_earns_its_points(lite, tmp_path):
     served = lite.folder / f"lite/files/{NAME}.ipynb"
     served.write_bytes(served.read_bytes().replace(b"YOUR ANSWER", b"YOUR NEW ANSWER"))
     index = lite.folder / "lite/api/contents/all.json"
@@ -75,8 +78,12 @@ def test_work_outlasts_a_reload_and_a_new_release_and_earns_its_points(lite, tmp
         file["last_modified"] = "2999-01-01T00:00:00Z"
     index.write_text(json.dumps(listing))
 
-    notebook = reopen(lite, lite.url)
-    assert saved_answers(notebook) == RIGHT
+    with new_tab(lite, lite.url) as second:
+        assert saved_answers(second) == RIGHT
+        second.type(f"{VALUE}-answer", f"{RIGHT[VALUE]}, in the second tab")
+        second.wait_until_saved()
+    notebook = lite.notebook
+    notebook.wait_until("model.toString().includes('in the second tab')")
 
     course = fresh_clone(tmp_path / "course")
     notebook.download(course.submitted("ada", NAME))
@@ -91,5 +98,5 @@ def test_work_outlasts_a_reload_and_a_new_release_and_earns_its_points(lite, tmp
 @pytest.mark.usefixtures("outputs")
 def test_another_copy_of_the_site_on_the_same_host_has_its_own_storage(lite):
     (lite.folder / "next-year").symlink_to(lite.folder)
-    for source in saved_answers(reopen(lite, f"{lite.url}next-year/")).values():
-        assert "YOUR" in source
+    with new_tab(lite, f"{lite.url}next-year/") as notebook:
+        assert all("YOUR" in source for source in saved_answers(notebook).values())

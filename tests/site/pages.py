@@ -25,3 +25,8 @@ def live_data(name):
         for script in parsed(f"chapters/{chapter}").select(f"#live-{name} > script"):
             return json.loads(script.text)
     raise LookupError(f"no chapter shows the live figure {name}")
+
+
+def number(text):
+    """The first number of a live figure's cell, such as "−0.1 ± 0.2" or "35.9% ± 0.3%"."""
+    return float(text.replace("−", "-").replace("∞", "inf").split()[0].rstrip("%"))

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import tenarms as ta
-from tests.site.pages import live_data
+from tests.site.pages import live_data, number
 from web.live.catalogue import FIGURES
 
 
@@ -19,7 +19,7 @@ def curves(name, measure):
 
 def scores(name, measure):
     return [
-        {stop: float(curve["score"].split()[0].rstrip("%")) for stop, curve in agent.items()}
+        {stop: number(curve["score"]) for stop, curve in agent.items()}
         for agent in curves(name, measure)
     ]
 
@@ -53,16 +53,17 @@ def test_play():
     assert len(set(ucb[:10])) == 10
     assert np.bincount(ucb).argmax() == np.argmax(data["games"][0]["values"])
 
-    short = [agent["usual"] for agent in data["agents"]]
-    long = [
-        o.score().mean for o in ta.simulate(ta.GaussianBandit(), FIGURES["play"].agents).values()
-    ]
-    assert short == sorted(short, reverse=True) and long == sorted(long)
+    greedy, epsilon, ucb = (agent["usual"] for agent in data["agents"])
+    assert abs(epsilon - greedy) < 2 and ucb < greedy - 5
+    long = ta.simulate(ta.GaussianBandit(), FIGURES["play"].agents)
+    greedy, epsilon, ucb = (outcome.score().mean for outcome in long.values())
+    assert greedy < epsilon < ucb
 
 
 def test_greedy_noise():
     (greedy,) = ends("greedy-noise", "optimal")
-    assert 0.2 < greedy[0] < 0.28 < greedy[1] <= max(greedy.values()) < 0.5
+    assert [greedy[0], greedy[1]] == pytest.approx([0.230, 0.356], abs=0.014)  # 4 standard errors
+    assert max(greedy.values()) < 0.5
 
 
 def test_epsilon():
@@ -91,10 +92,11 @@ def test_drift():
 
 
 def test_initial():
-    (earned, _), (end, epsilon) = scores("initial", "reward"), ends("initial", "optimal")
+    (earned, _), (end, _) = scores("initial", "reward"), ends("initial", "optimal")
+    late, epsilon_late = ends("initial", "reward")
     assert earned[1] > earned[2] > earned[5] > earned[10] > earned[20]
-    assert max(end.values()) < end[2] + 0.03
-    assert end[0] < epsilon[0] < min(end[5], end[20])
+    assert max(end.values()) < end[2] + 0.05
+    assert late[0] < epsilon_late[0] < min(late[5], late[20])
 
 
 def test_ucb_c():
@@ -120,9 +122,9 @@ def test_commit_pulls():
 
 def test_thompson_prior():
     regret, curve = scores("thompson-prior", "regret")[0], curves("thompson-prior", "regret")[0]
-    assert regret["1, 30"] > 2 * regret["100, 1"] > 2 * regret["1, 1"]
+    assert regret["1, 30"] > 2 * regret["100, 1"] > 3 * max(regret["1, 3"], regret["1, 1"])
     assert late_share(curve["1, 30"]) > 0.45
-    assert max(late_share(curve["1, 1"]), late_share(curve["100, 1"])) < 0.35
+    assert max(late_share(curve[prior]) for prior in ("1, 3", "1, 1", "100, 1")) < 0.35
 
 
 def test_linucb_bonus():

@@ -6,14 +6,13 @@ from playwright.sync_api import expect
 
 import tenarms as ta
 from tests.site.audit import sticking_out, violations
-from tests.site.pages import live_data
+from tests.site.pages import live_data, number
 from web.live.catalogue import FIGURES
 from web.live.steps import VALUES
 
 
 def numbers(cells):
-    texts = [text.replace("−", "-").replace("∞", "inf") for text in cells.all_text_contents()]
-    return [float(text.split()[0].rstrip("%")) for text in texts]
+    return [number(text) for text in cells.all_text_contents()]
 
 
 def press(page, *keys):

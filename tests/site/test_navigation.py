@@ -3,7 +3,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.site.pages import SITE
+from tenarms.running.notebook_file import read_notebook
+from tenarms.running.rebuild import rebuild
+from tests.site.pages import ROOT, SITE
 
 
 @pytest.mark.parametrize(("width", "height"), [(1360, 700), (375, 720)])
@@ -25,12 +27,15 @@ def test_the_phone_menu_opens_and_leads_to_a_chapter(open_page):
     expect(page.locator("article h1")).to_contain_text("8. ")
 
 
-def test_search_finds_a_chapter(open_page):
+def test_search_finds_a_chapter_and_quotes_it_without_tex(open_page):
     page = open_page("index")
     page.keyboard.press("Control+k")
-    page.keyboard.type("softmax")
+    page.keyboard.type("UCB")
     page.keyboard.press("Enter")
-    expect(page.locator("ul.search a[href*='09-gradient-bandits']").first).to_be_visible()
+    expect(page.locator("ul.search a").first).to_have_attribute("href", "chapters/08-ucb.html")
+    quotation = page.locator("ul.search li:has(a[href*='methods.html']) .context").first
+    expect(quotation).to_contain_text("UCB")
+    expect(quotation).not_to_contain_text("\\")
 
 
 def test_the_theme_switch_darkens_page_and_figures(open_page):
@@ -40,6 +45,29 @@ def test_the_theme_switch_darkens_page_and_figures(open_page):
     page.locator(".theme-switch-button").press("Enter")
     expect(page.locator("html")).to_have_attribute("data-theme", "dark")
     expect(figure).to_have_css("filter", re.compile("invert"))
+
+
+def test_a_dark_page_prints_on_white_with_its_solutions(open_page):
+    page = open_page("chapters/03-epsilon-greedy", color_scheme="dark")
+    state = (
+        "[document.documentElement.dataset.theme, document.querySelector('.worked-solution').open]"
+    )
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    assert page.evaluate(state) == ["light", True]
+    page.evaluate("dispatchEvent(new Event('afterprint'))")
+    assert page.evaluate(state) == ["dark", False]
+
+
+def test_a_downloaded_exercise_is_the_release_with_links_that_work(open_page, site_url):
+    page = open_page("chapters/03-epsilon-greedy")
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download the exercise").first.click()
+    text = download.value.path().read_text(encoding="utf-8")
+    assert f"]({site_url}chapters/03-epsilon-greedy.html#problem-3-1)" in text and "](." not in text
+    release = read_notebook(ROOT / "exercises/03-epsilon-greedy/03-epsilon-greedy.ipynb")
+    rebuilt = rebuild(release, read_notebook(download.value.path()))
+    assert (rebuilt.repairs, rebuilt.answers) == ([], {})
+    assert [cell.source for cell in rebuilt.notebook.cells] == [c.source for c in release.cells]
 
 
 def test_folds_and_downloads_work_by_keyboard(open_page):

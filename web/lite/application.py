@@ -42,7 +42,7 @@ def run_jupyterlite(source: Path, output: Path) -> None:
         "build",
         f"--output-dir={output.resolve()}",
     ]
-    for extension in (KERNEL_EXTENSION, source / "links"):
+    for extension in (KERNEL_EXTENSION, source / "extension"):
         command.append(f"--LiteBuildConfig.federated_extensions={extension}")
     done = subprocess.run(command, cwd=source, capture_output=True, text=True, errors="replace")
     if done.returncode:

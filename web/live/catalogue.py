@@ -23,8 +23,8 @@ FIGURES: dict[str, Knob | StepThrough | Game] = {
     "play": Game(
         agents={"greedy": ta.EpsilonGreedy(0), "ε-greedy": ta.EpsilonGreedy(0.1), "UCB": ta.UCB(2)},
         seed=2,
-        moral="In 50 pulls exploring has little time to pay off. Over 1000 the order is reversed: "
-        "UCB earns the most, and greedy the least.",
+        moral="In 50 pulls exploring has little time to pay off. Over 1000, UCB earns the most "
+        "and greedy the least.",
         caption="Fifty pulls of ten arms. Three agents play the same game: greedy, ε-greedy with "
         "ε = 0.1, and UCB with c = 2. The same arm at the same step pays everyone the same.",
         alt="The arms that three agents pulled in one game of 50 steps. Greedy soon keeps to one "
@@ -135,7 +135,7 @@ FIGURES: dict[str, Knob | StepThrough | Game] = {
         "above the one without in each, and both level off early and low at α = 1.6.",
     ),
     "commit-pulls": Knob(
-        label="Pulls of each arm before committing, m",
+        label="Exploring pulls of each arm, m",
         settings=[1, 5, 20, 50, 100, 200, 400],
         start=50,
         bandit=lambda _: ta.BernoulliBandit(values=[0.5, 0.6]),
@@ -192,7 +192,7 @@ FIGURES: dict[str, Knob | StepThrough | Game] = {
         seed=2,
         frame=ucb_frame,
         bars=["Estimate", "Bonus"],
-        caption="One run of UCB with c = 2. The arm whose bar reaches highest is pulled, and its "
+        caption="One run of UCB with c = 2. The arm with the highest score is pulled, and its "
         "bonus shrinks. The other bonuses creep up, so a neglected arm gets another turn.",
         alt="Estimate plus bonus for five arms over 60 steps. Each line creeps up while its arm "
         "waits, so every arm is tried again, but arm 2, the best, gets most of the pulls.",

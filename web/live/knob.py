@@ -53,7 +53,7 @@ class Knob:
             return {
                 "mean": curve.mean[steps - 1].round(4).tolist(),
                 "stderr": curve.stderr[steps - 1].round(4).tolist(),
-                "score": score_cell(measure, outcome.score(measure)),
+                "score": score_cell(measure, outcome.score(measure)).replace("-", "−"),
             }
 
         result = ta.simulate(self.bandit(setting), agents, runs=self.runs, steps=self.steps)

@@ -8,7 +8,7 @@ import numpy as np
 
 import tenarms as ta
 
-ARMS, STEPS, GAMES = 10, 50, 12
+ARMS, STEPS, GAMES, RUNS = 10, 50, 12, 20_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,8 +23,9 @@ class Game:
 
     def data(self) -> dict[str, Any]:
         rng = np.random.default_rng(self.seed)
-        usual = ta.simulate(ta.GaussianBandit(ARMS), self.agents, runs=2000, steps=STEPS)
+        usual = ta.simulate(ta.GaussianBandit(ARMS), self.agents, runs=RUNS, steps=STEPS)
         return {
+            "runs": RUNS,
             "moral": self.moral,
             "agents": [
                 {

@@ -21,6 +21,8 @@ export const button = (text, click, extra = "") =>
 export const number = (value, digits) =>
   value.toFixed(digits).replace(/^-(?=[0.]*$)/, "").replace("-", "−");
 
+export const grouped = (count) => count.toLocaleString("en", { useGrouping: "min2" });
+
 export const scale = ([low, high], [start, end]) => (value) =>
   start + ((value - low) / (high - low)) * (end - start);
 

@@ -1,10 +1,10 @@
 // A slider over precomputed settings, the curves for its stop, and their numbers in a table.
 import { drawChart, key } from "./chart.mjs";
-import { choice, html, number, slider, svg } from "./drawing.mjs";
+import { choice, grouped, html, number, slider, svg } from "./drawing.mjs";
 
 const FORMATS = {
   reward: (mean, stderr) => `${number(mean, 2)} ± ${number(stderr, 2)}`,
-  optimal: (mean, stderr) => `${number(100 * mean, 1)}% ± ${number(100 * stderr, 1)}`,
+  optimal: (mean, stderr) => `${number(100 * mean, 1)}% ± ${number(100 * stderr, 1)}%`,
   regret: (mean, stderr) => `${number(mean, 1)} ± ${number(stderr, 1)}`,
 };
 
@@ -105,7 +105,7 @@ export function mount(panel, data, label) {
     ),
     chart,
     table,
-    html("p", { class: "note" }, `${data.runs} runs. Bands are 95%; ± is one standard error.`),
+    html("p", { class: "note" }, `${grouped(data.runs)} runs. Bands are 95%; ± is one standard error.`),
   );
   draw();
   new ResizeObserver(draw).observe(chart);

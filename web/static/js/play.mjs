@@ -1,10 +1,10 @@
 // The game: pull arms, then see the true values and what the agents made of the same rewards.
-import { button, html, number, scale } from "./drawing.mjs";
+import { button, grouped, html, number, scale } from "./drawing.mjs";
 
 const sum = (values) => values.reduce((total, value) => total + value, 0);
 const signed = (value) => (value > 0 ? "+" : "") + number(value, 2);
 
-export function mount(panel, { agents, games, moral }) {
+export function mount(panel, { agents, games, runs, moral }) {
   // One scale for all games, so that it gives nothing away.
   const reach = Math.max(...games.flatMap(({ rewards }) => rewards.flat().map(Math.abs)));
   const percent = scale([-reach, reach], [2, 98]);
@@ -83,7 +83,7 @@ export function mount(panel, { agents, games, moral }) {
       });
       const headings = ["Player", "On the best arm", "Earned", "Usually"];
       const head = html("tr", {}, headings.map((text) => html("th", { scope: "col" }, text)));
-      const note = `One game is mostly luck; “usually” is the average of 2000. ${moral}`;
+      const note = `One game is mostly luck; “usually” is the average of ${grouped(runs)}. ${moral}`;
       story.after(
         html("table", {}, html("thead", {}, head), html("tbody", {}, rows)),
         html("p", { class: "note" }, note),
