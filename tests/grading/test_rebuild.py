@@ -234,6 +234,13 @@ HABITS = {
     "value typed into its check": lambda: replaced(
         solved(**{VALUE: VALUE_STUB}), VALUE, f"check({VALUE!r}, {RIGHT_VALUE.partition('=')[2]})"
     ),
+    "corrected below its test": lambda: insert(with_function(WRONG), FUNCTION, RIGHT),
+    "corrected at the very end, with a helper": lambda: insert(
+        insert(with_function(WRONG), "finale", NEEDS_HELPER), "finale", HELPER
+    ),
+    "a value corrected below its test": lambda: insert(
+        solved(**{VALUE: f"{VALUE} = 0.123"}), VALUE, RIGHT_VALUE
+    ),
     "an earlier release": from_an_earlier_release,
     "nbformat 3": in_version_3,
 }
@@ -260,12 +267,24 @@ def test_a_right_answer_is_found(habit, tmp_path, full_marks):
     "notebook",
     [
         lambda: insert(solved(), f"{FUNCTION}-answer", WRONG),
-        lambda: insert(with_function(WRONG), FUNCTION, RIGHT),
+        lambda: insert(with_function(WRONG), FUNCTION, WRONG),
     ],
 )
 def test_the_second_try_is_of_the_same_answer(notebook, tmp_path, full_marks):
     result = marked(insert(notebook(), "setup", "print(1)"), tmp_path)
     assert result.scores == full_marks | {FUNCTION: 0}
+
+
+def test_a_choice_gets_no_second_guess(tmp_path, full_marks):
+    right = cell(solved(), f"{CHOICE}-answer").source
+    wrong = f"{CHOICE} = " + ('"b"' if '"a"' in right else '"a"')
+    result = marked(insert(solved(**{CHOICE: wrong}), CHOICE, right), tmp_path)
+    assert result.scores == full_marks | {CHOICE: 0}
+
+
+def test_the_marker_is_told_of_a_picture():
+    notebook = replaced(solved(), WRITTEN, "![scan](attachment:image.png)")
+    assert "has a picture" in " ".join(rebuilt(notebook).repairs)
 
 
 def test_a_wrong_answer_costs_nothing_to_those_merged_with_it(tmp_path, full_marks):
@@ -290,6 +309,11 @@ def test_a_slip_in_the_code_is_not_taken_for_words(source):
         lambda notebook: insert(notebook, "finale", ESSAY, "markdown"),
         lambda notebook: appended(notebook, f"{WRITTEN}-prompt", f"\n\n{ESSAY}"),
         lambda notebook: appended(notebook, f"{WRITTEN}-prompt", f" {ESSAY}"),
+        lambda notebook: replaced(
+            notebook,
+            f"{WRITTEN}-prompt",
+            cell(notebook, f"{WRITTEN}-prompt").source.replace(" the ", f" {ESSAY}; the ", 1),
+        ),
         lambda notebook: appended(notebook, WRITTEN, f"\n\n{ESSAY}"),
         lambda notebook: replaced(notebook, f"{WRITTEN}-prompt", ESSAY),
         lambda notebook: split(replaced(notebook, WRITTEN, "And so on."), WRITTEN, ESSAY),

@@ -1,7 +1,10 @@
+from functools import partial
+
 import pytest
 
+from tenarms.grading.collect import is_blank
 from tenarms.grading.downloads import unpack
-from tests.platforms.helpers import NAME, make_course, zip_bytes
+from tests.platforms.helpers import NAME, assignment, make_course, zip_bytes
 
 
 @pytest.fixture
@@ -16,6 +19,6 @@ def download(course, tmp_path):
     def run(files, day=1):
         path = tmp_path / "download.zip"
         path.write_bytes(files if isinstance(files, bytes) else zip_bytes(files, day))
-        return unpack(course, NAME, path)
+        return unpack(course, NAME, path, partial(is_blank, release=assignment().release))
 
     return run

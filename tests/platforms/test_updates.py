@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from tenarms.grading.downloads import unpack
-from tests.platforms.helpers import NAME, read_files, write_files
+from tests.platforms.helpers import NAME, notebook, read_files, write_files
 
 # An older and a newer file name, and the days of the two downloads.
 VERSIONS = {
@@ -45,6 +45,27 @@ def test_newer_work_replaces_older_and_never_the_reverse(course, download, platf
     download({new: b"new"}, new_day)
     download({old: b"old"}, old_day)
     assert current(course) == [b"new"]
+
+
+@pytest.mark.parametrize(
+    ("platform", "together"),
+    [*((platform, False) for platform in VERSIONS), ("canvas", True), ("blackboard", True)],
+)
+def test_a_later_blank_notebook_does_not_withdraw_the_work(course, download, platform, together):
+    old, new, old_day, new_day = VERSIONS[platform]
+    work = notebook("long_run_reward")
+    if not together:
+        download({old: work}, old_day)
+    (unused,) = download(
+        {old: work} | {new: notebook()} if together else {new: notebook()}, new_day
+    ).unused
+    assert (current(course), "it is blank" in unused.reason) == ([work], True)
+
+
+def test_blank_notebooks_alone_are_still_handed_in(course, download):
+    old, new, *_ = VERSIONS["canvas"]
+    download({old: notebook(), new: notebook() + b" "})
+    assert current(course) == [notebook() + b" "]
 
 
 def test_deleting_the_folder_lets_an_older_download_in(course, download):

@@ -116,6 +116,16 @@ def find_notebook(folder: Path, release: NotebookNode) -> Found:
     return Found(chosen.rebuilt, str(chosen.path), repairs, unused)
 
 
+def is_blank(member: Member, release: NotebookNode) -> bool:
+    """Whether a file, or a zip, holds only copies of `release` with no answer filled in."""
+    search = _Search(release)
+    try:
+        search.visit([member], PurePosixPath(), depth=0)
+    except NeedsReview:
+        return False
+    return bool(search.copies) and not search.rejects and not any(c.work for c in search.copies)
+
+
 def _counts(cell: NotebookNode) -> bool:
     """Two copies that differ only in what the student tried on the side are the same work."""
     return cell.metadata["tenarms"]["role"] not in ("added", "finale")

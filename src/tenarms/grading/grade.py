@@ -1,11 +1,13 @@
 """All of `tenarms grade`: unpack, autograde, write feedback, report."""
 
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from tenarms.errors import UserError
 from tenarms.grading.assignment import load_assignment
 from tenarms.grading.autograde import autograde, run_settings
+from tenarms.grading.collect import is_blank
 from tenarms.grading.course import Course
 from tenarms.grading.downloads import Unused, unpack
 from tenarms.grading.feedback import write_feedback
@@ -36,7 +38,7 @@ def grade(
     assignment = load_assignment(course, name)
     run_settings(course)  # Refuse before anything is unpacked.
     with course.lock():
-        unpacked = unpack(course, name, download)
+        unpacked = unpack(course, name, download, partial(is_blank, release=assignment.release))
         students = course.submitters(name)
         if not students:
             folder = course.submitted("STUDENT", name).relative_to(course.root)

@@ -14,7 +14,7 @@ from tenarms.grading.downloads.archive import MAX_FILE_BYTES, MB, BadArchive, Me
 from tenarms.grading.downloads.blackboard import titled_username
 from tenarms.grading.downloads.ids import assign_ids, is_anonymous, is_temporary_id, safe_name
 from tenarms.grading.downloads.platforms import BLACKBOARD, PLAIN, PLATFORMS
-from tenarms.grading.downloads.recognise import Sorted, sort_download
+from tenarms.grading.downloads.recognise import BLANK, IsBlank, Sorted, never_blank, sort_download
 from tenarms.grading.downloads.store import HandIn
 from tenarms.grading.downloads.upload import Upload
 
@@ -32,7 +32,9 @@ class Unpacked:
     unused: list[Unused]
 
 
-def unpack(course: Course, assignment: str, download: Path | None) -> Unpacked:
+def unpack(
+    course: Course, assignment: str, download: Path | None, is_blank: IsBlank = never_blank
+) -> Unpacked:
     """Bring the course's `submitted/` up to date with a zip or a folder, if one is given."""
     store.finish_interrupted(course, assignment)
     if download is None or download.resolve() == store.submitted_folder(course).resolve():
@@ -45,9 +47,9 @@ def unpack(course: Course, assignment: str, download: Path | None) -> Unpacked:
             else:
                 members = archive.list_zip(stack.enter_context(download.open("rb")))
             members = mix_ups.keep_samples_apart(course, _unwrap(members, assignment))
-            found = sort_download(members, assignment)
+            found = sort_download(members, assignment, is_blank)
             mix_ups.check_assignment(course, assignment, found)
-            unused = _store_all(course, assignment, found, trust_dates=download.is_file())
+            unused = _store_all(course, assignment, found, is_blank, trust_dates=download.is_file())
     except BadArchive as fault:
         raise UserError(f"{download} {fault}. Nothing was unpacked.") from None
     return Unpacked(found.platform.title, store.read_hand_ins(course, assignment), unused)
@@ -67,7 +69,9 @@ def _unwrap(members: list[Member], assignment: str) -> list[Member]:
     return members
 
 
-def _store_all(course: Course, assignment: str, found: Sorted, trust_dates: bool) -> list[Unused]:
+def _store_all(
+    course: Course, assignment: str, found: Sorted, is_blank: IsBlank, trust_dates: bool
+) -> list[Unused]:
     stored = store.read_hand_ins(course, assignment)
     ids = _student_ids(course, found, stored)
     # This reads every file, so a damaged zip is refused before anything has changed.
@@ -78,8 +82,13 @@ def _store_all(course: Course, assignment: str, found: Sorted, trust_dates: bool
     for key, offer in offers.items():
         uploads, current = found.work[key], stored.get(offer.student)
         is_there = course.submitted(offer.student, assignment).exists()
+        reason = ""
         if current and is_there and _is_older(offer, current, trust_dates):
             reason = "an earlier download held later work"
+        elif current and is_there and offer.digests != current.digests[-1:]:
+            files = [upload.member for upload in uploads if upload.file]
+            reason = BLANK if files and all(map(is_blank, files)) else ""
+        if reason:
             unused += [Unused(str(upload.member.path), reason) for upload in uploads]
             continue
         versions = current.digests if current else []

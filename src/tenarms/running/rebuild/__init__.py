@@ -11,7 +11,7 @@ from tenarms.running.notebook_file import NotebookError
 from tenarms.running.rebuild import reading
 from tenarms.running.rebuild.answers import Answer, find_answer, own_code, own_statements
 from tenarms.running.rebuild.matching import Saved, Slot, match, slots_of
-from tenarms.running.rebuild.ordering import at_risk, hoist_helpers
+from tenarms.running.rebuild.ordering import at_risk, corrections, hoist_helpers
 
 MAX_CELLS = 1000
 
@@ -29,6 +29,7 @@ class Rebuilt:
     answers: dict[str, str]  # by task, those that were filled in
     recognised: int  # how many of the release's answer and test cells were found
     at_risk: dict[str, set[str]]  # each test that another cell could spoil: the cells it needs
+    corrections: dict[str, str]  # each test with a newer answer below it: that answer's cell
 
 
 def rebuild(release: NotebookNode, submission: NotebookNode) -> Rebuilt:
@@ -62,6 +63,7 @@ def rebuild(release: NotebookNode, submission: NotebookNode) -> Rebuilt:
         {slot.task: answer.source for slot, answer in answers.items()},
         sum(slot in found for slot in slots if slot.role in ("answer", "test") and slot.is_code),
         at_risk(cells, needs, given),
+        corrections(cells),
     )
 
 

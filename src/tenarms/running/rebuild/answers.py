@@ -17,7 +17,10 @@ class Answer:
 
 def find_answer(slot: Slot, slots: list[Slot], saved: list[Saved]) -> Answer | None:
     """The answer for this cell of the release, or None if the student left it blank."""
-    return (_code_answer if slot.is_code else _written_answer)(slot, slots, saved)
+    answer = (_code_answer if slot.is_code else _written_answer)(slot, slots, saved)
+    if answer and not slot.is_code and "(attachment:" in answer.source:
+        answer.repairs.append(f"The answer to {slot.task} has a picture: see it in submitted/.")
+    return answer
 
 
 def own_code(cell: Saved) -> str:

@@ -7,6 +7,7 @@ import builtins
 
 from nbformat import NotebookNode
 
+from tenarms.checks import all_tasks
 from tenarms.running.rebuild import reading
 
 
@@ -79,6 +80,23 @@ def at_risk(
                 found[cell.id] = setup | needs[cell.id]
         elif role != "answer" or reading.read(cell.source).binds & common - {_task(cell)}:
             suspects.add(cell.id)
+    return found
+
+
+def corrections(cells: list[NotebookNode]) -> dict[str, str]:
+    """By test's cell id, the last added cell below that test that answers its task again."""
+    tests: dict[str, str] = {}
+    found = {}
+    for cell in (cell for cell in cells if cell.cell_type == "code"):
+        role = cell.metadata.tenarms.role
+        if role == "test":
+            tests[_task(cell)] = cell.id
+        elif role in ("added", "helper"):
+            for task in reading.read(cell.source).binds & tests.keys():
+                # Where the student cannot see the verdict, a second value is a second guess.
+                known = all_tasks().get(task)
+                if reading.has_def(cell.source, task) or (known and not known.key_is_hidden):
+                    found[tests[task]] = cell.id
     return found
 
 

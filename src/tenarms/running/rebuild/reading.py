@@ -11,6 +11,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import takewhile
+from os.path import commonprefix
 
 # A longer cell is pasted data. It still runs, but we read only its definitions' first lines.
 _LONGEST = 200_000
@@ -71,15 +72,24 @@ def lines(source: str) -> list[str]:
 
 
 def typed_into(given: str, source: str) -> str:
-    """The text that was inserted into `given`, follows its last line, or replaced all of it."""
+    """The text that was inserted into `given`, or that replaced all of it."""
     if set(lines(given)).isdisjoint(lines(source)):
         return source
     old, new = given.splitlines(), source.splitlines()
     changes = difflib.SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
-    added = [new[start:end] for change, _, _, start, end in changes if change == "insert"]
-    if old and changes[-1][0] == "replace" and new[changes[-1][3]].startswith(old[-1]):
-        added.append(["\n".join(new[changes[-1][3] :]).removeprefix(old[-1])])
-    return "\n".join(line for block in added for line in block).strip("\n")
+    added = [
+        _inserted("\n".join(old[old_start:old_end]), "\n".join(new[start:end]))
+        for change, old_start, old_end, start, end in changes
+        if change in ("insert", "replace")
+    ]
+    return "\n".join(filter(None, added)).strip("\n")
+
+
+def _inserted(old: str, new: str) -> str:
+    """What makes `new` of `old`, if that is one insertion."""
+    start = len(commonprefix([old, new]))  # noqa: RUF071 (text, not paths)
+    rest = old[start:]
+    return new[start : len(new) - len(rest)] if new[start:].endswith(rest) else ""
 
 
 def code_in(text: str) -> str:
