@@ -1,5 +1,6 @@
 """The course's notebooks, as tests need to see them."""
 
+from functools import cache
 from pathlib import Path
 
 import nbformat
@@ -9,8 +10,9 @@ ROOT = Path(__file__).parents[2]
 ASSIGNMENTS = sorted(path.parent.name for path in ROOT.glob("solutions/*/*.ipynb"))
 
 
+@cache
 def cells(assignment, folder="solutions"):
-    """A notebook's cells, by grade id where they have one."""
+    """A notebook's cells, by grade id where they have one. Shared, so do not change them."""
     notebook = nbformat.read(ROOT / folder / assignment / f"{assignment}.ipynb", as_version=4)
     return {c.metadata.get("nbgrader", {}).get("grade_id", c.id): c for c in notebook.cells}
 
