@@ -27,10 +27,12 @@ test-pages: book
 test-lite: book
 	$(BIN)/pytest --quiet tests/lite
 
+# In the order given: the long chapters first and the short solutions last, so no core waits.
 test-code: .venv/.ready node_modules/.ready
 	$(BIN)/python -m tests.course.prepare_nbval _build/nbval
-	$(BIN)/pytest --quiet --numprocesses auto --dist loadfile --nbval-lax --nbval-current-env \
-		--ignore tests/site --ignore tests/lite tests _build/nbval solutions
+	$(BIN)/pytest --quiet --numprocesses auto --dist loadfile --no-loadscope-reorder \
+		--nbval-lax --nbval-current-env --ignore tests/site --ignore tests/lite \
+		_build/nbval tests solutions
 
 # Slow, and needs the package index: each line installs into an empty environment.
 OLDEST_PYTHON ?= 3.11

@@ -23,8 +23,8 @@ FIGURES: dict[str, Knob | StepThrough | Game] = {
     "play": Game(
         agents={"greedy": ta.EpsilonGreedy(0), "ε-greedy": ta.EpsilonGreedy(0.1), "UCB": ta.UCB(2)},
         seed=2,
-        moral="In 50 pulls exploring has little time to pay off. Over 1000, UCB earns the most "
-        "and greedy the least.",
+        moral="In 50 pulls these two explorers have little time to profit. Over 1000, UCB earns "
+        "the most and greedy the least.",
         caption="Fifty pulls of ten arms. Three agents play the same game: greedy, ε-greedy with "
         "ε = 0.1, and UCB with c = 2. The same arm at the same step pays everyone the same.",
         alt="The arms that three agents pulled in one game of 50 steps. Greedy soon keeps to one "
