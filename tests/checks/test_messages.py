@@ -1,6 +1,7 @@
 """Each common way to go wrong gets one clear message."""
 
 import linecache
+import statistics
 import traceback
 
 import numpy as np
@@ -156,3 +157,54 @@ def test_no_traceback_leads_through_the_checks():
 def test_unknown_task_is_not_blamed_on_the_answer():
     with pytest.raises(ValueError, match="no task named 'absent'"):
         check("absent", 1)
+
+
+def complaint(name, answer):
+    with pytest.raises(CheckFailed) as failure:
+        check(name, answer)
+    return str(failure.value)
+
+
+def test_a_loops_printing_comes_from_the_run_that_the_message_tells_of():
+    def answer(pull, arms, steps, epsilon, rng):
+        estimates, counts, rewards = np.zeros(arms), np.ones(arms), []
+        for step in range(1, steps + 1):
+            tied = np.flatnonzero(estimates == estimates.max())
+            arm = rng.integers(arms) if rng.random() < epsilon else rng.choice(tied)
+            rewards.append(pull(arm))
+            print(f"step {step}: pulled arm {arm} and got {round(rewards[-1], 3)}")
+            counts[arm] += 1
+            estimates[arm] += (rewards[-1] - estimates[arm]) / counts[arm]
+        return rewards
+
+    story, printed = complaint("run_epsilon_greedy", answer).split("Your function printed:\n  | ")
+    assert printed.splitlines()[0] in story
+
+
+def test_a_fixed_start_is_not_blamed_where_any_order_will_do():
+    def answer(pull, arms, steps, pulls, rng):
+        table = np.array([[pull(arm) for _ in range(pulls)] for arm in range(arms)])
+        sizes = abs(table.mean(axis=1))
+        best = rng.choice(np.flatnonzero(sizes == sizes.max()))
+        return [*table.flat] + [pull(best) for _ in range(steps - table.size)]
+
+    assert "same arm" not in complaint("run_explore_then_commit", answer)
+
+
+def test_a_draw_in_an_array_is_not_told_to_be_the_mean():
+    message = complaint("sample_reward", lambda means, arm, sd, rng: rng.normal(means[arm], sd, 1))
+    assert "expected  one finite number" in message and "`size`" in message
+
+
+def test_a_crash_in_the_statistics_module_is_explained_in_any_task():
+    def answer(first, second):
+        return np.mean(first - second), statistics.stdev(first - second) / len(first) ** 0.5
+
+    assert ".tolist()" in complaint("paired_difference", answer)
+
+
+@pytest.mark.parametrize(
+    ("name", "answer"), [("pulls_to_wear_off", 12.43), ("halfway_after_a_jump", [300, 13.51])]
+)
+def test_a_count_that_was_not_rounded_is_told_so(name, answer):
+    assert "whole number" in complaint(name, answer)

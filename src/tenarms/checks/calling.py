@@ -18,6 +18,10 @@ from tenarms.checks.task import CheckFailed
 
 # An answer reaches these through no choice of its own: by printing, pulling or timing out.
 _BYSTANDERS = (__name__, "tenarms.checks.loop", "tenarms.running")
+_FOR_STATISTICS = (
+    "\nThe statistics module cannot work with NumPy's integers and booleans. "
+    "Give it floats, or a plain list from .tolist()."
+)
 
 
 class Raised(Wrong):
@@ -25,7 +29,11 @@ class Raised(Wrong):
 
     def __init__(self, error: BaseException) -> None:
         summary = f"{type(error).__name__}: {error}".strip(": ").splitlines()[0][:300]
-        super().__init__(f"  raised    {summary}{_students_line(error)}")
+        frames = (frame for frame, _ in traceback.walk_tb(error.__traceback__))
+        in_statistics = any(frame.f_globals.get("__name__") == "statistics" for frame in frames)
+        self.is_explained = in_statistics and isinstance(error, TypeError | AttributeError)
+        advice = _FOR_STATISTICS if self.is_explained else ""
+        super().__init__(f"  raised    {summary}{_students_line(error)}{advice}")
         self.error = error
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from tenarms.checks.calling import Submission, quietly
+from tenarms.checks.calling import Raised, Submission, quietly
 from tenarms.checks.cases import Case
 from tenarms.checks.display import show_call
 from tenarms.checks.matching import best_match
@@ -42,6 +42,8 @@ class FunctionTask(Task):
         failed = [trial for trial in trials if trial.wrong]
         if not failed:
             return
+        if isinstance(failed[0].wrong, Raised) and failed[0].wrong.is_explained:
+            raise self._failure(failed[0], "")
         with quietly():
             match = best_match(self.mistakes, trials)
         if match:
@@ -67,7 +69,7 @@ class FunctionTask(Task):
                     trial.run(submission, *for_answer.spawn(1))
                 except Wrong as wrong:
                     trial.wrong, decisive = wrong, False
-            trial.printed = printout.text
+            trial.printed += printout.text
             yield trial
 
     def _failure(self, trial: Trial, advice: str) -> CheckFailed:

@@ -1,5 +1,6 @@
 """Tasks whose answer is a whole run. Its pulls are recorded, then replayed against a rule."""
 
+import contextlib
 import copy
 import functools
 import math
@@ -9,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from tenarms.checks.calling import Submission, crashed_on_nan
+from tenarms.checks.calling import Printout, Submission, crashed_on_nan
 from tenarms.checks.cases import Case
 from tenarms.checks.evidence import ODDS_TO_RULE_OUT, Evidence, gather
 from tenarms.checks.function_task import FunctionTask
@@ -34,11 +35,13 @@ class _LoopTrial(Trial):
     def run(self, submission: Submission, rng: np.random.Generator) -> None:
         twin, replay = copy.deepcopy(rng), Replay(self.right, self.case)
         runs: list[Run] = []
+        printed: list[str] = []
 
         def draw_up_to(lots: int) -> Evidence:
             while len(runs) < lots * self.lot:
                 run = self._record(submission.call if runs else submission.call_watched, rng)
                 runs.append(run)
+                printed.append(self.printed)
                 if len(runs) * len(run) <= _REPEATED_STEPS:
                     submission.require_same(self.case, run, self._record(submission.call, twin))
                 replay.add(run)
@@ -48,6 +51,8 @@ class _LoopTrial(Trial):
         # Only now, so that no mistake can explain a crash by the runs that came before it.
         self.runs = runs
         if evidence.fails:
+            # The printing must be that of the run which the message tells of.
+            self.printed = printed[replay.earliest_breach().run_number if replay.breaches else 0]
             raise Wrong(replay.complaint())
 
     def fit(self, model: Callable[..., Any]) -> float | None:
@@ -93,7 +98,11 @@ class _LoopTrial(Trial):
             run.append((arm, rewards[len(run)][arm]))
             return run[-1][1]
 
-        returned = read_numbers(call(self.case | {"pull": pull, "rng": rng}), (steps,))
+        with contextlib.redirect_stdout(Printout()) as printout:
+            try:
+                returned = read_numbers(call(self.case | {"pull": pull, "rng": rng}), (steps,))
+            finally:
+                self.printed = printout.text
         if len(run) < steps:
             raise Wrong(f"  called pull on {len(run)} of {steps} steps.\nCall it once a step.")
         received = [reward for _, reward in run]
@@ -120,7 +129,9 @@ class Loop(FunctionTask):
         return _LoopTrial(case, self.right, math.ceil(self.draws / case["steps"]))
 
     def hint(self, trials: list[_LoopTrial]) -> str:
-        runs = next(trial.runs for trial in trials if trial.wrong)
-        if len(runs) > 20 and len({run[0][0] for run in runs}) == 1:
+        trial = next(trial for trial in trials if trial.wrong)
+        starts = {run[0][0] for run in trial.runs}
+        chances = self.right(**trial.case).chances()  # nan where any arm will do
+        if len(trial.runs) > 20 and len(starts) == 1 and 0 < chances[starts.pop()] < 1:
             return "Every run starts on the same arm. Draw from the `rng` given, and make no other."
         return ""

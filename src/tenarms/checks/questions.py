@@ -56,6 +56,8 @@ class ByHand(Task):
             return "nan means 'not a number'. Look for 0/0 or the like in your working."
         if self.accepts(given / 100, expected):
             return "That looks like a percentage. Give a fraction of 1: 0.25 for 25%."
+        if self.places is None and np.array_equal(np.ceil(given), expected):
+            return "A count is a whole number. Try the one on each side of yours, and see."
         if self.places and np.allclose(given, expected, rtol=0, atol=5.001 * 10.0**-self.places):
             return (
                 f"That is close, but not right to {self.places} decimal places. "

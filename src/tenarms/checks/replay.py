@@ -22,6 +22,7 @@ _STEPS_SHOWN = 6
 class _Breach(NamedTuple):
     """A pull that the rule forbids, with the steps before it and the rule as they left it."""
 
+    run_number: int
     before: Run
     arm: int
     rule: Rule
@@ -43,16 +44,18 @@ class Replay:
 
     def __init__(self, model: Callable[..., Rule], case: Case) -> None:
         self._model, self._case = model, case
+        self._runs = 0
         self._arms: list[int] = []
         self._chances: list[Sequence[float]] = []
         self.breaches: list[_Breach] = []
 
     def add(self, run: Run) -> None:
         rule = self._model(**self._case)
+        self._runs += 1
         for step, (arm, reward) in enumerate(run):
             chances = rule.chances()
             if chances[arm] == 0:
-                self.breaches.append(_Breach(run[:step], arm, rule))
+                self.breaches.append(_Breach(self._runs - 1, run[:step], arm, rule))
                 return
             self._arms.append(arm)
             self._chances.append(chances)
@@ -86,10 +89,13 @@ class Replay:
         chosen, chances = self._tables()
         return float(np.nansum(np.log(chances[chosen])))
 
+    def earliest_breach(self) -> _Breach:
+        return min(self.breaches, key=lambda breach: len(breach.before))
+
     def complaint(self) -> str:
         """The fault that is easiest to picture: a forbidden pull, or else how often it explored."""
         if self.breaches:
-            return str(min(self.breaches, key=lambda breach: len(breach.before)))
+            return str(self.earliest_breach())
         chosen, chances = self._tables()
         others = chances < chances.max(axis=1, keepdims=True)
         count = len(chosen)

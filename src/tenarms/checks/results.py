@@ -4,7 +4,7 @@ import operator
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from tenarms.checks.display import show, show_apart, show_shape
 
@@ -49,7 +49,7 @@ def read_arm(value: Any, arms: int, verb: str = "returned") -> int:
     )
 
 
-def tolerance(expected: ArrayLike) -> float:
+def tolerance(expected: Floats | float) -> float:
     """Enough for single precision, where a small entry carries the error of the large ones."""
     return 2e-6 * float(np.max(np.abs(expected), where=np.isfinite(expected), initial=1))
 

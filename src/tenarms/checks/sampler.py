@@ -19,7 +19,6 @@ from tenarms.checks.results import (
     Wrong,
     read_arm,
     read_numbers,
-    require_agreement,
     tolerance,
 )
 from tenarms.checks.trial import Trial
@@ -111,7 +110,8 @@ class _NormalTrial(_ArmTrial):
         if not isinstance(result, float) or not math.isfinite(result):
             number = read_numbers(result, ())
             if number.shape or not np.isfinite(number):
-                require_agreement(number, np.array(self.mean))
+                advice = "\nA draw without `size` is a plain number." * bool(number.shape)
+                raise Wrong(f"  returned  {show(number, 3)}\n  expected  one finite number{advice}")
         return float(result)
 
     def outcomes(self) -> Any:

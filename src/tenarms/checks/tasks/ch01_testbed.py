@@ -294,16 +294,6 @@ TASKS = [
                     lambda rewards: rewards.std(axis=0, ddof=1) / np.sqrt(rewards.shape[1]),
                 ),
             ),
-            Mistake(
-                "gave NumPy integers to the statistics module",
-                "It cannot work with them. Turn the array into a plain list first, with .tolist().",
-                RUNS,
-                raised=lambda error, rewards: (
-                    is_integer(rewards)
-                    and isinstance(error, AttributeError)
-                    and "numpy.int" in str(error)
-                ),
-            ),
             common.integer_array("results", RUNS, 1, only_when=lambda rewards: is_integer(rewards)),
         ],
     ),

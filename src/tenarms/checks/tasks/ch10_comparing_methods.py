@@ -135,8 +135,8 @@ def study_cases(rng: Generator) -> Cases:
         rewards = numbers(rng, math.prod(shape), -2, 4).reshape(shape)
         yield dict(rewards=rewards, score_from=score_from)
     # Each setting's scored rewards sum to 2 more than a multiple of 6, so no score is whole.
-    rewards = 6 * integers(rng, 24, -12, 12).reshape(3, 2, 4) + [0, 0, 0, 1]
-    yield dict(rewards=rewards, score_from=2)
+    whole = 6 * integers(rng, 24, -12, 12).reshape(3, 2, 4) + [0, 0, 0, 1]
+    yield dict(rewards=whole, score_from=2)
     yield dict(rewards=wins_and_losses(rng, 12).reshape(1, 2, 6), score_from=2)
 
 

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from tenarms.checks import ByHand, Choice, Formula, Loop, Mistake, common
 from tenarms.checks.cases import (
+    TINY_REWARDS,
     Case,
     Cases,
     gaussian_arms,
@@ -161,6 +162,7 @@ def commit_cases(rng: Generator) -> Cases:
         pull = gaussian_arms(np.array(means), noise=0)
         yield dict(pull=pull, arms=len(means), steps=len(means) + 2, pulls=1)
     yield dict(pull=patchy(gaussian_arms(numbers(rng, 3, 1, 1.4))), arms=3, steps=14, pulls=4)
+    yield dict(pull=TINY_REWARDS, arms=3, steps=8, pulls=2)
     yield dict(pull=gaussian_arms(numbers(rng, 3)), arms=3, steps=12, pulls=4)
     yield dict(pull=gaussian_arms(numbers(rng, 1)), arms=1, steps=20, pulls=2)
 

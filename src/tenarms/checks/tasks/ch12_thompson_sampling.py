@@ -82,8 +82,8 @@ def untried_first(successes: Floats, failures: Floats) -> Floats:
 
 def count_cases(rng: Generator) -> Cases:
     def shuffled(*arms: tuple[int, int], dtype: type = int) -> Case:
-        successes, failures = rng.permutation(np.array(arms, dtype=dtype)).T
-        return dict(successes=successes.copy(), failures=failures.copy())
+        table: Any = rng.permutation(np.array(arms, dtype=dtype))
+        return dict(successes=table[:, 0].copy(), failures=table[:, 1].copy())
 
     yield shuffled((integer(rng, 7, 9), 2), (1, 0), (3, integer(rng, 2, 3)))
     yield shuffled((1, 0), (0, 1))
@@ -199,7 +199,7 @@ TASKS = [
     ByHand(
         "matching_chance",
         chapter=12,
-        right=thompson_chances(np.array([4, 1]), np.array([0, 0]))[0],
+        right=thompson_chances(np.array([4.0, 1.0]), np.zeros(2))[0],
         mistakes=[
             USED_THE_MEAN.seen(like=(1, 5 / 6)),
             MATCHED_THE_MEANS.seen(like=(5 / 6) / (5 / 6 + 2 / 3)),

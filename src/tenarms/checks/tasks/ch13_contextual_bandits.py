@@ -167,9 +167,9 @@ def regret_cases(rng: Generator) -> Cases:
     for count, arms, kind in ((2, 2, 0), (2, 3, 1), (3, 2, 0), (3, 3, 2), (1, 4, 0), (5, 12, 0)):
         size = count * arms
         draws = (numbers(rng, size, 0, 5), numbers(rng, size, -9, -1), integers(rng, size, -20, 50))
-        values = np.sort(draws[kind]).reshape(count, arms)
+        rows = np.sort(draws[kind]).reshape(count, arms)
         # Each case has another best arm than the one before.
-        values = np.array([np.roll(row, case) for case, row in enumerate(values)])
+        values = np.array([np.roll(row, case) for case, row in enumerate(rows)])
         cases, actions = np.divmod(rng.permutation(size), arms)
         yield dict(values=values, cases=cases, actions=actions)
     values = np.array([with_ties(rng, numbers(rng, 3), 2) for _ in range(2)])
