@@ -1,4 +1,6 @@
 PYTHON ?= python3
+VERSION := $(shell cat .python-version)
+COMMA := ,
 BIN := $(CURDIR)/.venv/bin
 export PATH := $(BIN):$(PATH)
 
@@ -36,7 +38,7 @@ test-code: .venv/.ready node_modules/.ready
 
 # Slow, and needs the package index: each line installs into an empty environment.
 OLDEST_PYTHON ?= 3.11
-NEWEST_PYTHON ?= 3.15
+NEWEST_PYTHON ?= $(VERSION)
 INSTALLED := $(BIN)/pytest tests/install/test_installed.py
 test-install: .venv/.ready
 	INSTALL_PYTHON=$(OLDEST_PYTHON) INSTALL_FROM=wheel INSTALL_VERSIONS=lowest $(INSTALLED)
@@ -50,7 +52,7 @@ lint: .venv/.ready
 
 # Without rfc3987-syntax, which nothing here needs, every import of nbformat takes a second less.
 lock: .venv/.ready
-	uv pip compile --quiet --universal --python-version 3.11 --all-extras --group dev \
+	uv pip compile --quiet --universal --python-version $(VERSION) --all-extras --group dev \
 		--no-emit-package rfc3987-syntax --no-header --no-annotate \
 		pyproject.toml --output-file requirements.lock
 	uv pip compile --quiet --python-version 3.14 --python-platform wasm32-pyemscripten_2026_0 \
@@ -64,7 +66,9 @@ clean:
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --constraint requirements.lock uv
 
-.venv/.ready: requirements.lock pyproject.toml | .venv/bin/uv
+.venv/.ready: requirements.lock pyproject.toml .python-version | .venv/bin/uv
+	@$(BIN)/python -c 'import sys; sys.exit(sys.version_info < ($(subst .,$(COMMA),$(VERSION))))' || { \
+		echo "This needs Python $(VERSION). Delete .venv, then add PYTHON=python$(VERSION)."; exit 1; }
 	$(BIN)/uv pip install --quiet --python $(BIN)/python --no-deps --compile-bytecode -r requirements.lock
 	$(BIN)/uv pip install --quiet --python $(BIN)/python --no-deps --no-build-isolation --editable .
 	touch $@

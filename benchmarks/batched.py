@@ -10,7 +10,7 @@ import numpy as np
 
 Rng = np.random.Generator
 # An agent yields its actions, and is sent back the rewards. `x` holds the step's contexts.
-Player = Generator[Any, Any, None]
+Player = Generator[Any, Any]
 
 
 def best(scores: Any, rng: Rng) -> Any:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from docutils import nodes
 from sphinx.application import Sphinx
+from sphinx.config import Config
 from sphinxcontrib import katex
 
 
@@ -34,7 +35,13 @@ def attach_punctuation(app: Sphinx, doctree: nodes.document, docname: str) -> No
             text.parent.replace(text, nodes.Text(text[marks.end() :]))
 
 
+def use_installed_katex(app: Sphinx, config: Config) -> None:
+    """The library bundles an older KaTeX, whose markup the styles in node_modules do not fit."""
+    config.katex_js_path = str(Path(app.srcdir, "node_modules/katex/dist/katex.min.js"))
+
+
 def setup(app: Sphinx) -> None:
+    app.connect("config-inited", use_installed_katex)
     app.connect("doctree-resolved", attach_punctuation)
     katex.KATEX_DEFAULT_OPTIONS["throwOnError"] = True  # Or bad TeX is printed, in red.
     katex.RENDER_TIMEOUT = 60

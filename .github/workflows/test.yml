@@ -23,10 +23,10 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.11"
+          python-version-file: .python-version
       - uses: actions/setup-node@v5
         with:
-          node-version: 22
+          node-version: 26
       - run: make test
       - run: make lint
 
@@ -38,8 +38,8 @@ jobs:
           - {os: ubuntu-latest, python: "3.11", from: wheel, versions: lowest}
           - {os: ubuntu-latest, python: "3.11", from: clone, versions: newest}
           - {os: ubuntu-latest, python: "3.15", from: git, versions: newest}
-          - {os: windows-latest, python: "3.13", from: wheel, versions: newest, only: not instructor}
-          - {os: macos-latest, python: "3.13", from: wheel, versions: newest, only: not instructor}
+          - {os: windows-latest, python: "3.15", from: wheel, versions: newest, only: not instructor}
+          - {os: macos-latest, python: "3.15", from: wheel, versions: newest, only: not instructor}
     runs-on: ${{ matrix.os }}
     timeout-minutes: 20
     steps:
@@ -48,11 +48,12 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-python@v6
         with:
-          python-version: ${{ matrix.python }}
+          python-version-file: .python-version
       - run: python -m pip install --constraint requirements.lock hatchling pytest uv
       - run: python -m pytest tests/install/test_installed.py -k "$ONLY"
         shell: bash
         env:
+          INSTALL_PYTHON: ${{ matrix.python }}
           INSTALL_FROM: ${{ matrix.from }}
           INSTALL_VERSIONS: ${{ matrix.versions }}
           ONLY: ${{ matrix.only }}

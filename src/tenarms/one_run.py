@@ -47,7 +47,7 @@ class OneRun(Agent):
             self._actions[:, run] = self._play(rewards)
 
     def choose(self, t: int) -> Ints:
-        return self._actions[t - 1]
+        return self._actions[t - 1, :]
 
     def _play(self, rewards: Floats) -> list[int]:
         steps, arms = rewards.shape

@@ -230,7 +230,7 @@ def test_a_disk_that_fills_at_any_step_loses_nothing(course, tmp_path):
             try:
                 grade(trial, NAME)
                 break
-            except (UserError, OSError):
+            except UserError, OSError:
                 assert load_results(trial, NAME)[0].score is None
         assert grade(trial, NAME).results == expected
         assert outputs(trial) == outputs(whole)

@@ -13,7 +13,7 @@ WCAG_A_AND_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
 # Most of a chapter's elements are pieces of formulas, or of code in a colour already seen.
 # Without them axe is several times as fast, and every box keeps its size.
 THIN_OUT = """() => {
-    const pieces = [...document.querySelectorAll(".katex .base")];
+    const pieces = [...document.querySelectorAll(".katex-base")];
     const sizes = pieces.map((piece) => piece.getBoundingClientRect());
     pieces.forEach((piece, i) => {
         piece.replaceChildren();
@@ -40,7 +40,7 @@ STICKING_OUT = """() => {
     const width = document.documentElement.clientWidth;
     const scrolls = (box) => box.tagName !== "ARTICLE" &&
         (getComputedStyle(box).overflowX !== "visible" || scrolls(box.parentElement));
-    const parts = document.querySelectorAll("article *:not(.katex-mathml *, .base *)");
+    const parts = document.querySelectorAll("article *:not(.katex-mathml *, .katex-base *)");
     const out = [...parts]
         .filter((part) => part.getBoundingClientRect().right > width)
         .filter((part) => !scrolls(part.parentElement))

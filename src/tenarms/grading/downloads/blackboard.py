@@ -1,6 +1,5 @@
 """Parts Blackboard's `Title_username`, in which both the title and the username can hold `_`."""
 
-import os
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -18,8 +17,9 @@ def titled_username(prefix: str) -> str:
 
 def possible_titles(prefixes: Sequence[str]) -> list[str]:
     """Each start that all the names share, up to a `_` and with it. The shortest comes first."""
-    shared = os.path.commonprefix(list(map(titled_username, prefixes)))  # noqa: RUF071 (not paths)
-    return [shared[: found.end()] for found in re.finditer("_", shared)]
+    names = list(map(titled_username, prefixes))
+    starts = (name[: found.end()] for name in names[:1] for found in re.finditer("_", name))
+    return [start for start in starts if all(name.startswith(start) for name in names)]
 
 
 def split_off_titles(uploads: list[Upload], assignment: str) -> list[Upload]:

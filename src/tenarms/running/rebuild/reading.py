@@ -3,6 +3,7 @@
 import ast
 import difflib
 import keyword
+import operator
 import re
 import symtable
 import textwrap
@@ -11,7 +12,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import takewhile
-from os.path import commonprefix
 
 # A longer cell is pasted data. It still runs, but we read only its definitions' first lines.
 _LONGEST = 200_000
@@ -87,7 +87,7 @@ def typed_into(given: str, source: str) -> str:
 
 def _inserted(old: str, new: str) -> str:
     """What makes `new` of `old`, if that is one insertion."""
-    start = len(commonprefix([old, new]))  # noqa: RUF071 (text, not paths)
+    start = sum(takewhile(bool, map(operator.eq, old, new)))
     rest = old[start:]
     return new[start : len(new) - len(rest)] if new[start:].endswith(rest) else ""
 
