@@ -30,9 +30,10 @@ test-lite: book
 	$(BIN)/pytest --quiet tests/lite
 
 # In the order given: the long chapters first and the short solutions last, so no core waits.
+# They give way to the site's build, for which the site's tests are waiting.
 test-code: .venv/.ready node_modules/.ready
 	$(BIN)/python -m tests.course.prepare_nbval _build/nbval
-	$(BIN)/pytest --quiet --numprocesses auto --dist loadfile --no-loadscope-reorder \
+	nice -n 4 $(BIN)/pytest --quiet --numprocesses auto --dist loadfile --no-loadscope-reorder \
 		--nbval-lax --nbval-current-env --ignore tests/site --ignore tests/lite \
 		_build/nbval tests solutions
 

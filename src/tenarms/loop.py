@@ -18,8 +18,8 @@ class Record(NamedTuple):
     rewards: Floats
 
 
-def play(agent: Agent, bandit: Bandit, stretch: Stretch, first_step: int, record: Record) -> None:
-    """Take an agent through a stretch of steps, and fill in the record."""
+def play(agent: Agent, bandit: Bandit, stretch: Stretch, start: int, record: Record) -> None:
+    """Take an agent through a stretch that begins at step `start`, and fill in the record."""
     steps, runs = stretch.luck.shape
     true_values = np.broadcast_to(stretch.values, (steps, *stretch.values.shape[1:]))
     problems = np.arange(runs, dtype=np.intp) % true_values.shape[1]  # a sweep repeats them
@@ -28,8 +28,8 @@ def play(agent: Agent, bandit: Bandit, stretch: Stretch, first_step: int, record
     for i in range(steps):
         if stretch.contexts is not None and isinstance(agent, ContextualAgent):
             agent.contexts = stretch.contexts[i]
-        actions = agent.choose(first_step + i)
+        actions = agent.choose(start + i)
         pulled = np.add(first_arms, actions, out=record.pulled[i])
-        values = true_values[i].take(pulled, out=record.values[i], mode="clip")  # fastest mode
+        values = true_values[i].take(pulled, out=record.values[i], mode="clip")  # for speed
         rewards = bandit.pay(actions, values, stretch.luck[i], out=record.rewards[i])
         agent.learn(actions, rewards)
