@@ -159,12 +159,6 @@ def test_unknown_task_is_not_blamed_on_the_answer():
         check("absent", 1)
 
 
-def complaint(name, answer):
-    with pytest.raises(CheckFailed) as failure:
-        check(name, answer)
-    return str(failure.value)
-
-
 def test_a_loops_printing_comes_from_the_run_that_the_message_tells_of():
     def answer(pull, arms, steps, epsilon, rng):
         estimates, counts, rewards = np.zeros(arms), np.ones(arms), []
@@ -177,7 +171,7 @@ def test_a_loops_printing_comes_from_the_run_that_the_message_tells_of():
             estimates[arm] += (rewards[-1] - estimates[arm]) / counts[arm]
         return rewards
 
-    story, printed = complaint("run_epsilon_greedy", answer).split("Your function printed:\n  | ")
+    story, printed = message("run_epsilon_greedy", answer).split("Your function printed:\n  | ")
     assert printed.splitlines()[0] in story
 
 
@@ -188,23 +182,23 @@ def test_a_fixed_start_is_not_blamed_where_any_order_will_do():
         best = rng.choice(np.flatnonzero(sizes == sizes.max()))
         return [*table.flat] + [pull(best) for _ in range(steps - table.size)]
 
-    assert "same arm" not in complaint("run_explore_then_commit", answer)
+    assert "same arm" not in message("run_explore_then_commit", answer)
 
 
 def test_a_draw_in_an_array_is_not_told_to_be_the_mean():
-    message = complaint("sample_reward", lambda means, arm, sd, rng: rng.normal(means[arm], sd, 1))
-    assert "expected  one finite number" in message and "`size`" in message
+    text = message("sample_reward", lambda means, arm, sd, rng: rng.normal(means[arm], sd, 1))
+    assert "expected  one finite number" in text and "`size`" in text
 
 
 def test_a_crash_in_the_statistics_module_is_explained_in_any_task():
     def answer(first, second):
         return np.mean(first - second), statistics.stdev(first - second) / len(first) ** 0.5
 
-    assert ".tolist()" in complaint("paired_difference", answer)
+    assert ".tolist()" in message("paired_difference", answer)
 
 
 @pytest.mark.parametrize(
     ("name", "answer"), [("pulls_to_wear_off", 12.43), ("halfway_after_a_jump", [300, 13.51])]
 )
 def test_a_count_that_was_not_rounded_is_told_so(name, answer):
-    assert "whole number" in complaint(name, answer)
+    assert "whole number" in message(name, answer)

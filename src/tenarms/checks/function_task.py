@@ -42,6 +42,7 @@ class FunctionTask(Task):
         failed = [trial for trial in trials if trial.wrong]
         if not failed:
             return
+        # Not a Mistake, since no section teaches it; and a guess at one would mislead.
         if isinstance(failed[0].wrong, Raised) and failed[0].wrong.is_explained:
             raise self._failure(failed[0], "")
         with quietly():

@@ -52,7 +52,8 @@ class _LoopTrial(Trial):
         self.runs = runs
         if evidence.fails:
             # The printing must be that of the run which the message tells of.
-            self.printed = printed[replay.earliest_breach().run_number if replay.breaches else 0]
+            told = runs.index(replay.earliest_breach().run) if replay.breaches else 0
+            self.printed = printed[told]
             raise Wrong(replay.complaint())
 
     def fit(self, model: Callable[..., Any]) -> float | None:

@@ -20,22 +20,22 @@ _STEPS_SHOWN = 6
 
 
 class _Breach(NamedTuple):
-    """A pull that the rule forbids, with the steps before it and the rule as they left it."""
+    """A pull that the rule forbids, with its run and the rule as the steps before it left it."""
 
-    run_number: int
-    before: Run
-    arm: int
+    run: Run
+    steps_before: int
     rule: Rule
 
     def __str__(self) -> str:
         story = [
             f"  step {step}: pulled arm {arm} and got {show(reward, 3)}"
-            for step, (arm, reward) in enumerate(self.before, start=1)
+            for step, (arm, reward) in enumerate(self.run[: self.steps_before], start=1)
         ]
         if len(story) > _STEPS_SHOWN:
             story = ["  ...", *story[-_STEPS_SHOWN:]]
         allowed = " or ".join(map(str, np.flatnonzero(self.rule.chances())))
-        verdict = f"  step {len(self.before) + 1}: pulled arm {self.arm}, expected arm {allowed}"
+        pulled, _ = self.run[self.steps_before]
+        verdict = f"  step {self.steps_before + 1}: pulled arm {pulled}, expected arm {allowed}"
         return "\n".join([*story, f"{verdict}, since {self.rule}"])
 
 
@@ -44,18 +44,16 @@ class Replay:
 
     def __init__(self, model: Callable[..., Rule], case: Case) -> None:
         self._model, self._case = model, case
-        self._runs = 0
         self._arms: list[int] = []
         self._chances: list[Sequence[float]] = []
         self.breaches: list[_Breach] = []
 
     def add(self, run: Run) -> None:
         rule = self._model(**self._case)
-        self._runs += 1
         for step, (arm, reward) in enumerate(run):
             chances = rule.chances()
             if chances[arm] == 0:
-                self.breaches.append(_Breach(self._runs - 1, run[:step], arm, rule))
+                self.breaches.append(_Breach(run, step, rule))
                 return
             self._arms.append(arm)
             self._chances.append(chances)
@@ -90,7 +88,7 @@ class Replay:
         return float(np.nansum(np.log(chances[chosen])))
 
     def earliest_breach(self) -> _Breach:
-        return min(self.breaches, key=lambda breach: len(breach.before))
+        return min(self.breaches, key=lambda breach: breach.steps_before)
 
     def complaint(self) -> str:
         """The fault that is easiest to picture: a forbidden pull, or else how often it explored."""
