@@ -1,6 +1,5 @@
 PYTHON ?= python3
 VERSION := $(shell cat .python-version)
-COMMA := ,
 BIN := $(CURDIR)/.venv/bin
 export PATH := $(BIN):$(PATH)
 
@@ -68,7 +67,7 @@ clean:
 	$(BIN)/pip install --quiet --constraint requirements.lock uv
 
 .venv/.ready: requirements.lock pyproject.toml .python-version | .venv/bin/uv
-	@$(BIN)/python -c 'import sys; sys.exit(sys.version_info < ($(subst .,$(COMMA),$(VERSION))))' || { \
+	@$(BIN)/python -c 'import sys; sys.exit(sys.version_info < tuple(map(int, "$(VERSION)".split("."))))' || { \
 		echo "This needs Python $(VERSION). Delete .venv, then add PYTHON=python$(VERSION)."; exit 1; }
 	$(BIN)/uv pip install --quiet --python $(BIN)/python --no-deps --compile-bytecode -r requirements.lock
 	$(BIN)/uv pip install --quiet --python $(BIN)/python --no-deps --no-build-isolation --editable .

@@ -12,4 +12,6 @@ def setup(app: Sphinx) -> None:
         app.setup_extension(f"{__name__}.{part}")
     # Sphinx does not notice edits to these files unless a setting changes with them.
     app.add_config_value("extension_fingerprint", fingerprint(WEB.rglob("*.py")), "env")
-    app.add_config_value("static_fingerprint", fingerprint(WEB.glob("static/**/*.*")), "html")
+    # The lock names the KaTeX that renders each page's formulas.
+    static = [*WEB.glob("static/**/*.*"), WEB.parent / "package-lock.json"]
+    app.add_config_value("static_fingerprint", fingerprint(static), "html")

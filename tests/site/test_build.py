@@ -56,7 +56,13 @@ def append(path, line):
 def book(tmp_path):
     for name in ("web", "src", "references"):
         shutil.copytree(ROOT / name, tmp_path / name)
-    for name in ("node_modules", "requirements.lock", "Makefile"):
+    for name in (
+        "node_modules",
+        "package-lock.json",
+        "requirements.lock",
+        ".python-version",
+        "Makefile",
+    ):
         (tmp_path / name).symlink_to(ROOT / name)
     config = yaml.safe_load((ROOT / "_config.yml").read_text(encoding="utf-8"))
     settings = config["sphinx"]["config"]
